@@ -1,0 +1,1 @@
+//! Turns of objects in plain folders.

@@ -1,0 +1,4 @@
+//! Scoring a model on labelled photos.
+
+pub mod detection;
+pub mod turntable;

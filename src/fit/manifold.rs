@@ -1,0 +1,1 @@
+//! Fitting the object-view manifold to turns of objects.

@@ -1,0 +1,3 @@
+//! Learning a model from labelled photos.
+
+pub mod manifold;

@@ -1,0 +1,1 @@
+//! Meshes drawn as labelled views.

@@ -1,0 +1,1 @@
+//! Learning an object from one turn of it.

@@ -1,0 +1,1 @@
+//! The angle between two photos of any object.

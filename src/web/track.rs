@@ -1,0 +1,1 @@
+//! Tracking, for JavaScript.

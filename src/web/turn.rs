@@ -1,0 +1,1 @@
+//! The turn between two photos, for JavaScript.
