@@ -1,0 +1,45 @@
+// `npm test [-- STAGE...]`: runs the named stages, or all of them.
+
+import { join } from "node:path";
+import { fail, root, run, runPackage } from "./lib/run.mjs";
+import { installPackages, installWasmTarget } from "./lib/setup.mjs";
+import { BUILDS, cargoSelection, filesIn } from "./lib/wasm.mjs";
+
+const DENY_WARNINGS = ["--", "-D", "warnings"];
+
+const STAGES = {
+  lint() {
+    runPackage("@biomejs/biome/bin/biome", ["check", "--error-on-warnings"]);
+    for (const project of [".", "www/worker"]) runPackage("typescript/bin/tsc", ["-p", project]);
+    run("cargo", ["fmt", "--check"]);
+  },
+
+  clippy() {
+    installWasmTarget();
+    run("cargo", ["clippy", "--all-targets", ...DENY_WARNINGS]);
+    for (const { features } of Object.values(BUILDS)) {
+      run("cargo", ["clippy", ...cargoSelection(features), ...DENY_WARNINGS]);
+    }
+  },
+
+  rust: () => run("cargo", ["test", "--release"]),
+
+  async web() {
+    const { buildSite } = await import("./lib/site.mjs");
+    await buildSite();
+    if (!process.env.VIEWFOLD_BIN) run("cargo", ["build", "--release"]);
+    const tests = filesIn(join(root, "tests")).filter((name) => name.endsWith(".test.mjs"));
+    const options = ["--test", "--test-reporter=spec", "--test-concurrency=2"];
+    run(process.execPath, [...options, ...tests.map((name) => `tests/${name}`)]);
+  },
+};
+
+const all = Object.keys(STAGES);
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
+if (!chosen.every((name) => all.includes(name))) fail(`The stages are: ${all.join(", ")}.`);
+installPackages();
+for (const name of chosen) {
+  const started = performance.now();
+  await STAGES[name]();
+  console.log(`${name}: passed in ${Math.round((performance.now() - started) / 1000)} s`);
+}

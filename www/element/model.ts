@@ -1,0 +1,55 @@
+import defaultBuild from "built:default";
+import liteBuild from "built:lite";
+import { type Model, useModel } from "../library/engine.js";
+import { atEnd, within } from "../library/lifetime.js";
+import type { Notice } from "./notice.js";
+
+/** "default", "lite", or a .vfm file or its address. */
+export type ModelChoice = string | Blob;
+
+/** An element's model: loaded when it is first needed, and again after any failure. */
+export class ModelSlot {
+  readonly #lifetime: AbortSignal;
+  readonly #notice: Notice;
+  #choice: ModelChoice = "default";
+  /** Keeps the latest model, and with it the worker, until another has taken over. */
+  #hold: AbortController | undefined;
+  #model: Promise<Model> | undefined;
+
+  constructor(lifetime: AbortSignal, notice: Notice) {
+    this.#lifetime = lifetime;
+    this.#notice = notice;
+  }
+
+  choose(choice: ModelChoice): void {
+    this.#choice = choice;
+    this.#model = undefined;
+  }
+
+  get(): Promise<Model> {
+    if (this.#model) return this.#model;
+    const model = this.#load();
+    const forget = () => {
+      if (this.#model === model) this.#model = undefined;
+    };
+    const { signal } = this.#hold as AbortController;
+    model.then(({ channel }) => atEnd(within(channel.closed, signal).signal, forget), forget);
+    this.#model = model;
+    return model;
+  }
+
+  async #load(): Promise<Model> {
+    const [choice, previous] = [this.#choice, this.#hold];
+    this.#hold = within(this.#lifetime);
+    const user = { lifetime: this.#hold.signal, onProgress: this.#notice.progress };
+    this.#notice.progress({ loaded: 0, total: null });
+    const custom = choice === "default" || choice === "lite" ? undefined : choice;
+    const loading = useModel(choice === "lite" ? liteBuild : defaultBuild, user, custom);
+    previous?.abort();
+    try {
+      return await loading;
+    } finally {
+      if (!user.lifetime.aborted) this.#notice.progress();
+    }
+  }
+}
