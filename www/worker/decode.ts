@@ -8,6 +8,8 @@ import type { Size } from "../shared/prediction.js";
 /** How far into a file its size is looked for; a JPEG may put megabytes of metadata first. */
 const HEADER_BYTES = 16 << 20;
 
+const FEWEST_REDUCED_PIXELS = 960 * 640;
+
 interface Header extends Size {
   type: string;
 }
@@ -47,8 +49,8 @@ function whyUndecodable(header: Header | undefined): string {
   return `This ${header.type.toUpperCase()} file could not be decoded. It may be cut short or damaged.`;
 }
 
-/** Decodes by content, whatever the file's name or type says. */
-export async function decode(file: Blob): Promise<ImageBitmap> {
+/** Reads the format and size from the content, and refuses a photo that is too large. */
+export async function inspect(file: Blob): Promise<Header | undefined> {
   if (typeof createImageBitmap === "undefined") {
     throw new ViewfoldError("input", "Node has no image decoder: pass { data, width, height }.");
   }
@@ -57,9 +59,42 @@ export async function decode(file: Blob): Promise<ImageBitmap> {
     (await bmpHeader(file)) ??
     (await imageDimensionsFromStream(file.slice(0, HEADER_BYTES).stream()));
   if (header) checkSize(header);
+  return header;
+}
+
+export function decode(file: Blob, header: Header | undefined): Promise<ImageBitmap> {
+  return createImageBitmap(file).catch(() => {
+    throw new ViewfoldError("input", whyUndecodable(header));
+  });
+}
+
+/**
+ * A large JPEG at a half, a quarter or an eighth of its size, which takes about half the time of
+ * decoding it whole, with the upright size of the whole. Nothing if there is no such short cut.
+ */
+export async function decodeReduced(
+  file: Blob,
+  header: Header | undefined,
+): Promise<{ frame: VideoFrame; size: Size } | undefined> {
+  // A frame without `rotation` would lose the EXIF orientation.
+  const able = typeof ImageDecoder !== "undefined" && "rotation" in VideoFrame.prototype;
+  if (!able || header?.type !== "jpeg") return undefined;
+  const { width, height } = header;
+  const divisor = [8, 4, 2].find((by) => (width / by) * (height / by) >= FEWEST_REDUCED_PIXELS);
+  if (!divisor) return undefined;
+  const decoder = new ImageDecoder({
+    type: "image/jpeg",
+    data: await file.arrayBuffer(),
+    desiredWidth: Math.ceil(width / divisor),
+    desiredHeight: Math.ceil(height / divisor),
+  });
   try {
-    return await createImageBitmap(file);
+    const { image: frame } = await decoder.decode();
+    const turned = frame.displayWidth > frame.displayHeight !== width > height;
+    return { frame, size: turned ? { width: height, height: width } : { width, height } };
   } catch {
     throw new ViewfoldError("input", whyUndecodable(header));
+  } finally {
+    decoder.close();
   }
 }

@@ -4,7 +4,7 @@ import { carry, spanning, whole } from "../shared/box.js";
 import { isBitmap, type Portable } from "../shared/contract.js";
 import { ViewfoldError } from "../shared/error.js";
 import type { Box, Pixels, Size } from "../shared/prediction.js";
-import { checkSize, decode } from "./decode.js";
+import { checkSize, decode, decodeReduced, inspect } from "./decode.js";
 
 /** No canvas here is larger than this; phones refuse large ones, and wasm memory never shrinks. */
 const MOST_PIXELS = 1280 * 1024;
@@ -13,10 +13,15 @@ const LONGEST_SIDE = 4096;
 /** An answer depends on the box grown by this share of its size on each side, and on no more. */
 const CONTEXT = 0.25;
 
+/** A box that has this many pixels each way in the shrunk copy gains nothing from the original. */
+const AMPLE_SIDE = 256;
+
 /** Pixels for the recogniser, with the caller's box in their coordinates. */
 export interface View {
   pixels: Pixels;
   box: Box | undefined;
+  /** The caller's box as far as it lies in the photo, if these pixels are not the photo's own. */
+  given?: Box | undefined;
   /** Takes a box in these pixels back to the full photo. */
   restore(box: Box): Box;
 }
@@ -26,19 +31,19 @@ function fit({ width, height }: Size, side = LONGEST_SIDE): number {
   return Math.min(1, Math.sqrt(MOST_PIXELS / (width * height)), side / Math.max(width, height));
 }
 
-function render(source: CanvasImageSource, area: Box, side?: number) {
-  const scale = fit(area, side);
-  const width = Math.max(1, Math.round(area.width * scale));
-  const height = Math.max(1, Math.round(area.height * scale));
+function fitted(size: Size, side?: number): Size {
+  const shrunk = (length: number) => Math.max(1, Math.round(length * fit(size, side)));
+  return { width: shrunk(size.width), height: shrunk(size.height) };
+}
+
+/** The pixels of `area`, shrunk if they are too many. */
+function read(source: CanvasImageSource, area: Box): ImageData {
+  const { width, height } = fitted(area);
   const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
   if (!context) throw new ViewfoldError("input", "The browser has no memory left for this photo.");
   context.imageSmoothingQuality = "high";
   context.drawImage(source, area.x, area.y, area.width, area.height, 0, 0, width, height);
-  return context;
-}
-
-function read(context: OffscreenCanvasRenderingContext2D): ImageData {
-  return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+  return context.getImageData(0, 0, width, height);
 }
 
 function toImageData({ data, width, height }: Pixels): ImageData {
@@ -46,69 +51,89 @@ function toImageData({ data, width, height }: Pixels): ImageData {
 }
 
 export class Photo {
+  /** Upright, and at full resolution. */
   readonly size: Size;
-  /** Only a photo too large to pass whole stays a bitmap. */
-  readonly #full: ImageBitmap | undefined;
-  /** All of a small photo, untouched, or once it is needed a shrunk copy of a large one. */
-  #overview: Pixels | undefined;
+  /** All of a small photo, untouched, or a shrunk copy of a large one. */
+  readonly #overview: Pixels;
+  /** For a large photo, all its pixels, or until a small box needs them the way to get them. */
+  #full: ImageBitmap | (() => Promise<ImageBitmap>) | undefined;
 
   static async open(source: Portable): Promise<Photo> {
-    const decoded = source instanceof Blob ? await decode(source) : source;
-    try {
-      checkSize(decoded);
-    } catch (error) {
-      if (isBitmap(decoded)) decoded.close();
-      throw error;
-    }
+    if (source instanceof Blob) return Photo.#fromFile(source);
+    if (isBitmap(source)) return Photo.#fromBitmap(source);
+    checkSize(source);
     // Node has no canvas, and a buffer of the wrong length goes on to the recogniser's refusal.
     const shrinkable =
-      !isBitmap(decoded) &&
       typeof OffscreenCanvas !== "undefined" &&
-      fit(decoded) < 1 &&
-      decoded.data.length === decoded.width * decoded.height * 4;
-    return new Photo(shrinkable ? await createImageBitmap(toImageData(decoded)) : decoded);
+      fit(source) < 1 &&
+      source.data.length === source.width * source.height * 4;
+    if (!shrinkable) return new Photo(source, source);
+    return Photo.#fromBitmap(await createImageBitmap(toImageData(source)));
   }
 
-  private constructor(source: ImageBitmap | Pixels) {
-    this.size = { width: source.width, height: source.height };
-    if (!isBitmap(source)) {
-      this.#overview = source;
-    } else if (fit(source) < 1) {
-      this.#full = source;
-    } else {
-      this.#overview = read(render(source, whole(source)));
-      source.close();
+  static async #fromFile(file: Blob): Promise<Photo> {
+    const header = await inspect(file);
+    const reduced = await decodeReduced(file, header);
+    if (!reduced) return Photo.#fromBitmap(await decode(file, header));
+    const { frame, size } = reduced;
+    try {
+      const area = whole({ width: frame.displayWidth, height: frame.displayHeight });
+      return new Photo(size, read(frame, area), () => decode(file, header));
+    } finally {
+      frame.close();
     }
+  }
+
+  static #fromBitmap(bitmap: ImageBitmap): Photo {
+    let kept: ImageBitmap | undefined;
+    try {
+      checkSize(bitmap);
+      const overview = read(bitmap, whole(bitmap));
+      kept = fit(bitmap) < 1 ? bitmap : undefined;
+      return new Photo(bitmap, overview, kept);
+    } finally {
+      if (!kept) bitmap.close();
+    }
+  }
+
+  private constructor(
+    { width, height }: Size,
+    overview: Pixels,
+    full?: ImageBitmap | (() => Promise<ImageBitmap>),
+  ) {
+    this.size = { width, height };
+    this.#overview = overview;
+    this.#full = full;
   }
 
   /** What the recogniser must see to answer about `box`, or about the whole photo. */
-  view(box?: Box): View {
-    if (!this.#full) return { pixels: this.#whole(), box, restore: (found) => found };
+  async view(box?: Box): Promise<View> {
+    if (!this.#full) return { pixels: this.#overview, box, restore: (found) => found };
     const inside = box && this.#clip(box);
-    const area = inside ? this.#around(inside) : whole(this.size);
-    const pixels = inside ? read(render(this.#full, area)) : this.#whole();
+    const shrink = this.#overview.width / this.size.width;
+    let [pixels, area] = [this.#overview, whole(this.size)];
+    if (inside && Math.min(inside.width, inside.height) * shrink < AMPLE_SIDE) {
+      if (!isBitmap(this.#full)) this.#full = await this.#full();
+      area = this.#around(inside);
+      pixels = read(this.#full, area);
+    }
     return {
       pixels,
       box: inside && carry(inside, area, whole(pixels)),
+      given: inside,
       restore: (found) => carry(found, whole(pixels), area),
     };
   }
 
-  preview(side: number): ImageBitmap {
-    const pixels = this.#whole();
-    const canvas = new OffscreenCanvas(pixels.width, pixels.height);
-    canvas.getContext("2d", { willReadFrequently: true })?.putImageData(toImageData(pixels), 0, 0);
-    const fitted = fit(pixels, side) < 1 ? render(canvas, whole(pixels), side).canvas : canvas;
-    return fitted.transferToImageBitmap();
+  /** A copy to draw, no longer than `side`. */
+  preview(side: number): Promise<ImageBitmap> {
+    const { width, height } = fitted(this.#overview, side);
+    const options = { resizeWidth: width, resizeHeight: height, resizeQuality: "medium" } as const;
+    return createImageBitmap(toImageData(this.#overview), options);
   }
 
   free(): void {
-    this.#full?.close();
-  }
-
-  #whole(): Pixels {
-    this.#overview ??= read(render(this.#full as ImageBitmap, whole(this.size)));
-    return this.#overview;
+    if (isBitmap(this.#full)) this.#full.close();
   }
 
   #clip({ x, y, width, height }: Box): Box {

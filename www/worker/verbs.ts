@@ -11,11 +11,11 @@ function find<T>(handle: Handle): T {
   return value as T;
 }
 
-async function withPhoto<T>(ref: PhotoRef, use: (photo: Photo) => T): Promise<T> {
+async function withPhoto<T>(ref: PhotoRef, use: (photo: Photo) => Promise<T>): Promise<T> {
   if (typeof ref === "number") return use(find(ref));
   const photo = await Photo.open(ref);
   try {
-    return use(photo);
+    return await use(photo);
   } finally {
     photo.free();
   }
@@ -51,17 +51,18 @@ export const verbs: { [V in Verb]: (input: Input<V>) => Output<V> | Promise<Outp
   preview: ({ photo, side }) => withPhoto(photo, (opened) => opened.preview(side)),
 
   predict: ({ model, photo, box, category }) =>
-    withPhoto(photo, (opened) => {
-      const view = opened.view(box);
+    withPhoto(photo, async (opened) => {
+      const view = await opened.view(box);
       const started = performance.now();
       const prediction = find<Recogniser>(model).predict(view.pixels, { box: view.box, category });
       const elapsedMs = performance.now() - started;
-      return { prediction: { ...prediction, box: view.restore(prediction.box) }, elapsedMs };
+      prediction.box = view.given ?? view.restore(prediction.box);
+      return { prediction, elapsedMs };
     }),
 
   hog: ({ model, photo, box }) =>
-    withPhoto(photo, (opened) => {
-      const view = opened.view(box);
+    withPhoto(photo, async (opened) => {
+      const view = await opened.view(box);
       const hog = find<Recogniser>(model).hog(view.pixels, view.box ?? box);
       return { ...hog, box: view.restore(hog.box) };
     }),
