@@ -10,6 +10,11 @@ declare module "built:lite" {
   export default build;
 }
 
+declare module "built:tools" {
+  const build: import("./library/engine.js").Build;
+  export default build;
+}
+
 declare module "built:samples" {
   const samples: () => import("./element/samples.js").SampleList;
   export default samples;

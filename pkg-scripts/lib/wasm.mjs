@@ -10,6 +10,7 @@ import { installBindgen, installWasmTarget, WASM_TARGET } from "./setup.mjs";
 export const BUILDS = {
   default: { features: "web,default-model", worker: "www/worker/index.ts" },
   lite: { features: "web,lite-model", worker: "www/worker/index.ts" },
+  tools: { features: "web,tools", worker: "www/worker/tools.ts" },
 };
 
 /** What Rust emits for this target, all of which Safari 16.4 runs. */

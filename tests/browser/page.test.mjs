@@ -157,7 +157,7 @@ test("the box and the tools", async (t) => {
   });
 
   await t.test("the keyboard moves, resizes and resets the box", async () => {
-    await page.getByRole("button", { name: "Choose a photo" }).focus();
+    await page.locator("[part=tab]").last().focus();
     await page.keyboard.press("Tab");
     await page.keyboard.press("ArrowRight");
     await boxed(page, 0.12, 0.2, 0.72, 0.9);

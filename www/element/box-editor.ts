@@ -64,6 +64,7 @@ export class BoxEditor {
   #drag(start: PointerEvent): void {
     const current = this.#current();
     if (!current || start.button !== 0 || !start.isPrimary) return;
+    if ((start.target as Element).closest("button")) return;
     const { box, size } = current;
     const locate = ({ clientX: x, clientY: y }: PointerEvent) => {
       const span = { x, y, width: SMALLEST, height: SMALLEST };

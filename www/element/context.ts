@@ -1,6 +1,6 @@
 import { asViewfoldError } from "../shared/error.js";
 import type { Prediction } from "../shared/prediction.js";
-import { ModelSlot } from "./model.js";
+import { type ModelChoice, ModelSlot } from "./model.js";
 import { Notice } from "./notice.js";
 import { Subject } from "./subject.js";
 
@@ -21,6 +21,12 @@ export class Context {
   /** The accent colour, for drawing on a canvas. */
   get accent(): string {
     return getComputedStyle(this.notice.element).accentColor;
+  }
+
+  /** Changes the model, or without `choice` loads it again, and asks it about the same photo. */
+  useModel(choice?: ModelChoice): void {
+    this.model.choose(choice);
+    if (this.subject.offer) this.subject.show(this.subject.offer);
   }
 
   emit(prediction: Prediction): void {

@@ -3,6 +3,7 @@ import liteBuild from "built:lite";
 import { type Model, useModel } from "../library/engine.js";
 import { atEnd, within } from "../library/lifetime.js";
 import type { Notice } from "./notice.js";
+import { withTaught } from "./taught.js";
 
 /** "default", "lite", or a .vfm file or its address. */
 export type ModelChoice = string | Blob;
@@ -21,7 +22,8 @@ export class ModelSlot {
     this.#notice = notice;
   }
 
-  choose(choice: ModelChoice): void {
+  /** The next `get` loads `choice`, or without one loads the same again. */
+  choose(choice = this.#choice): void {
     this.#choice = choice;
     this.#model = undefined;
   }
@@ -47,7 +49,7 @@ export class ModelSlot {
     const loading = useModel(choice === "lite" ? liteBuild : defaultBuild, user, custom);
     previous?.abort();
     try {
-      return await loading;
+      return await withTaught(await loading, user);
     } finally {
       if (!user.lifetime.aborted) this.#notice.progress();
     }

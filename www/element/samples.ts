@@ -41,13 +41,18 @@ export class Samples {
   /** Each button, its picture's address, and the photos that it stands for. */
   #choices: { choice: HTMLElement; address: string; offers: Offer[] }[] = [];
 
-  constructor(context: Context) {
+  /** `choose` is the button that comes before the samples. */
+  constructor(context: Context, choose: HTMLElement) {
     const { photos, strip } = builtIn();
     const frames = strip.frames.map(({ url, azimuth }) => ({ ...credited(strip, url), azimuth }));
     this.#context = context;
     this.#strip = new Strip(context, frames);
     this.#builtIn = photos.map((photo) => credited(photo, photo.url));
-    this.element.append(this.#strip.element, this.#row, this.#credit);
+    this.element.append(
+      this.#strip.element,
+      h("div", { class: "sources" }, choose, this.#row),
+      this.#credit,
+    );
     this.#cover = String(this.#strip.frame.source);
     context.subject.watch(() => this.#update());
   }

@@ -7,6 +7,7 @@ import { adopt, button, h } from "./dom.js";
 import css from "./element.css";
 import { type Delivery, Intake, type NamedFile, unpack } from "./intake.js";
 import type { ModelChoice } from "./model.js";
+import { others } from "./others.js";
 import { ranking } from "./ranking.js";
 import { offerAt, Samples } from "./samples.js";
 import { Stage } from "./stage.js";
@@ -31,17 +32,17 @@ export class Shell {
     const frame = h("div", { class: "frame", part: "frame", tabindex: "-1" });
     const intake = new Intake(frame, (delivery) => this.receive(delivery));
     this.context = context;
-    this.#stage = new Stage(context);
-    this.#samples = new Samples(context);
-    const details = h("div", { class: "details" }, ranking(subject), tools(context));
-    const parts = [this.#stage.element, verdict(subject), this.#samples.element, details];
-    this.#tabs = new Tabs(context, intake, { element: h("div", { class: "photo" }, ...parts) });
+    const { layer, control } = others(context);
+    this.#stage = new Stage(context, layer);
     const choose = button("Choose a photo", () => intake.choose("photos"), {
       class: "primary",
       part: "button choose",
     });
-    const bar = h("div", { class: "bar" }, this.#tabs.bar, choose, intake.input);
-    frame.append(bar, notice.element, this.#tabs.panel);
+    this.#samples = new Samples(context, choose);
+    const details = h("div", { class: "details" }, ranking(subject), tools(context, control));
+    const parts = [this.#stage.element, verdict(subject), this.#samples.element, details];
+    this.#tabs = new Tabs(context, intake, { element: h("div", { class: "photo" }, ...parts) });
+    frame.append(this.#tabs.bar, intake.input, notice.element, this.#tabs.panel);
     adopt(root, css);
     root.replaceChildren(frame);
     for (const name of ["model", "samples"]) this.follow(name);
@@ -87,10 +88,8 @@ export class Shell {
   }
 
   #useModel(choice: ModelChoice): void {
-    const { model, subject } = this.context;
-    model.choose(choice);
-    if (subject.offer) subject.show(subject.offer);
-    else if (this.#started) this.#warmUp();
+    this.context.useModel(choice);
+    if (this.#started && !this.context.subject.offer) this.#warmUp();
   }
 
   #start(): void {

@@ -15,10 +15,12 @@ export class Stage {
   readonly #context: Context;
   #frame = 0;
 
-  constructor(context: Context) {
+  /** `layer` is laid over the photo. */
+  constructor(context: Context, layer: HTMLElement) {
     const { subject, lifetime } = context;
     this.#context = context;
     this.#editor = new BoxEditor(subject);
+    this.#editor.element.append(layer);
     const parts = [this.#empty, this.#canvas, this.#editor.element];
     this.element = h("div", { class: "stage", part: "stage" }, ...parts);
     subject.watch(this.redraw);

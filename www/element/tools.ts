@@ -7,7 +7,7 @@ import type { Answer } from "./subject.js";
 
 const CONFIRMATION_MS = 1500;
 
-export function tools(context: Context): HTMLElement {
+export function tools(context: Context, ...more: HTMLElement[]): HTMLElement {
   const { subject } = context;
   const png = () => annotated(subject.answer as Answer, context.accent);
 
@@ -38,5 +38,5 @@ export function tools(context: Context): HTMLElement {
     hog.setAttribute("aria-pressed", String(subject.withHog));
   });
   const hint = h("p", { class: "faint" }, "Drag on the photo to box another object.");
-  return h("div", { class: "tools", part: "tools" }, hint, hog, reset, keep, copy);
+  return h("div", { class: "tools", part: "tools" }, hint, hog, reset, keep, copy, ...more);
 }

@@ -20,6 +20,10 @@ export type MakeView = (context: Context, tabs: Tabs, intake: Intake) => View;
 /** Each is downloaded on its first visit. */
 const VIEWS = {
   gallery: { label: "Gallery", load: () => import("../views/gallery/index.js") },
+  live: { label: "Live", load: () => import("../views/live/index.js") },
+  teach: { label: "Teach", load: () => import("../views/teach/index.js") },
+  turn: { label: "Two photos", load: () => import("../views/turn/index.js") },
+  explain: { label: "How it works", load: () => import("../views/explain/index.js") },
 } satisfies Record<string, { label: string; load(): Promise<{ default: MakeView }> }>;
 
 export type ViewName = "photo" | keyof typeof VIEWS;

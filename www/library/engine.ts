@@ -21,6 +21,7 @@ export type ModelSource = string | URL | Blob | ArrayBuffer | ArrayBufferView;
 
 /** A model that a worker holds. */
 export interface Model {
+  build: Build;
   channel: Channel;
   handle: Handle;
   categories: string[];
@@ -62,12 +63,17 @@ async function start(build: Build, life: AbortController, onProgress: OnProgress
   return { channel, models: new Pool() };
 }
 
+/** Starts a build's worker, with no model in it yet, for as long as `user` needs it. */
+export function useEngine(build: Build, user: User): Promise<Engine> {
+  return engines.use(build, user, (...args) => start(build, ...args));
+}
+
 /** Loads `source`, or the build's embedded model, for as long as `user` needs it. */
 export async function useModel(build: Build, user: User, source?: ModelSource): Promise<Model> {
   const url = typeof source === "string" || source instanceof URL ? resolve(source) : undefined;
   // Copied now, since the caller may reuse a buffer while the engine starts.
   const given = source === undefined || url ? undefined : new Blob([source as BlobPart]);
-  const { channel, models } = await engines.use(build, user, (...args) => start(build, ...args));
+  const { channel, models } = await useEngine(build, user);
   return models.use(url?.href ?? given, user, async ({ signal }, onProgress) => {
     const file = url ? await download(url, { signal, onProgress }) : given;
     const bytes = await file?.arrayBuffer();
@@ -75,7 +81,7 @@ export async function useModel(build: Build, user: User, source?: ModelSource): 
     const transfer = bytes ? [bytes] : [];
     try {
       const loaded = await channel.call("load", { as: handle, bytes }, { signal, transfer });
-      return { channel, handle, ...loaded };
+      return { build, channel, handle, ...loaded };
     } catch (error) {
       if (url) distrust(url);
       throw error;

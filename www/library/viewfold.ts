@@ -5,7 +5,12 @@ import type { Hints, Prediction } from "../shared/prediction.js";
 import type { OnProgress } from "./download.js";
 import { type Build, type ModelSource, useModel } from "./engine.js";
 import { unlessAborted } from "./lifetime.js";
-import { movable, type Source, snapshot } from "./source.js";
+import { ask, type Loaded } from "./loaded.js";
+import { type ManifoldMethods, manifoldMethods } from "./methods/manifold.js";
+import { type TeachMethods, teachMethods } from "./methods/teach.js";
+import { type TrackMethods, trackMethods } from "./methods/track.js";
+import { type TurnMethods, turnMethods } from "./methods/turn.js";
+import type { Source } from "./source.js";
 
 export interface LoadOptions {
   /** A .vfm file to use instead of the embedded model: its address or bytes, or in Node its path. */
@@ -22,7 +27,7 @@ export interface PredictOptions extends Hints {
 }
 
 /** A loaded model. */
-export interface Viewfold {
+export interface Viewfold extends ManifoldMethods, TeachMethods, TrackMethods, TurnMethods {
   /** The names that it can answer with. */
   readonly categories: readonly string[];
   /** Says what the main object in a photo is and which way it faces. */
@@ -32,10 +37,13 @@ export interface Viewfold {
 }
 
 /** Plain values, since a box may be a DOMRect or a framework's proxy, which cannot be posted. */
-function plain({ box, category }: Hints): Hints {
+function plain({ box, category, depth }: Hints): Hints {
   return {
     box: box ? { x: box.x, y: box.y, width: box.width, height: box.height } : undefined,
     category: category ?? undefined,
+    depth: depth
+      ? { data: depth.data.slice(), width: depth.width, height: depth.height }
+      : undefined,
   };
 }
 
@@ -45,27 +53,22 @@ export async function loadBuild(build: Build, options: LoadOptions = {}): Promis
   const close = () => life.abort(new ViewfoldError("closed", "This Viewfold has been closed."));
   const user = { lifetime: life.signal, onProgress: options.onProgress };
   const loading = unlessAborted(options.signal, useModel(build, user, options.model));
-  const { channel, handle, categories } = await loading.catch((error) => {
+  const model = await loading.catch((error) => {
     close();
     throw error;
   });
+  const loaded: Loaded = { ...user, model };
   return {
-    categories: [...categories],
-    close,
-    async predict(source, { signal, ...given } = {}) {
-      life.signal.throwIfAborted();
-      const hints = plain(given);
-      const photo = await unlessAborted(signal, snapshot(source));
-      life.signal.throwIfAborted();
-      const transfer = movable(photo);
-      const call = channel.call(
-        "predict",
-        { model: handle, photo, ...hints },
-        { signal, transfer },
-      );
-      // Every call in progress waits on the one signal, and Node warns of more than ten listeners.
-      const { prediction } = await call.finally(() => life.signal.throwIfAborted());
-      return prediction;
+    get categories() {
+      return [...loaded.model.categories];
     },
+    close,
+    async predict(source, { signal, ...hints } = {}) {
+      return (await ask(loaded, "predict", source, plain(hints), signal)).prediction;
+    },
+    ...manifoldMethods(loaded),
+    ...teachMethods(loaded),
+    ...trackMethods(loaded),
+    ...turnMethods(loaded),
   };
 }

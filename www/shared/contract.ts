@@ -1,7 +1,12 @@
-/** The messages between a page and its worker. A new verb starts with a line in `Verbs`. */
+/** The messages between a page and its worker. */
 
 import type { ErrorCode } from "./error.js";
 import type { Box, Hints, Hog, Pixels, Prediction, Size } from "./prediction.js";
+import type { ExplainVerbs } from "./verbs/explain.js";
+import type { ManifoldVerbs } from "./verbs/manifold.js";
+import type { TeachVerbs } from "./verbs/teach.js";
+import type { TrackVerbs } from "./verbs/track.js";
+import type { TurnVerbs } from "./verbs/turn.js";
 
 /** A photo in a form that can be posted to a worker. */
 export type Portable = Blob | ImageBitmap | Pixels;
@@ -12,10 +17,20 @@ export type Handle = number;
 /** A photo that the worker holds, or one to decode for this call alone. */
 export type PhotoRef = Handle | Portable;
 
-export interface Verbs {
+export interface Verbs
+  extends CoreVerbs,
+    ExplainVerbs,
+    ManifoldVerbs,
+    TeachVerbs,
+    TrackVerbs,
+    TurnVerbs {}
+
+export interface CoreVerbs {
   start(input: { wasm: ArrayBuffer }): void;
   /** Reads a .vfm file, or without one the embedded model. */
   load(input: { as: Handle; bytes: ArrayBuffer | undefined }): { categories: string[] };
+  /** The model as a .vfm file. */
+  bytes(input: { model: Handle }): Uint8Array<ArrayBuffer>;
   /** Decodes a photo once, for the calls that follow. */
   open(input: { as: Handle; photo: Portable }): Size;
   release(input: { handle: Handle }): void;

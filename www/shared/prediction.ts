@@ -16,12 +16,19 @@ export interface Pixels extends Size {
   data: Uint8Array | Uint8ClampedArray;
 }
 
+/** Millimetres, row by row from the top left, with 0 where there is no reading. */
+export interface Depth extends Size {
+  data: Uint16Array;
+}
+
 /** What the caller already knows about a photo. */
 export interface Hints {
   /** Where the object is. Without it, the main object is located. */
   box?: Box | undefined;
   /** What the object is. With it, the answer's category is never null. */
   category?: string | undefined;
+  /** For a model that uses depth. */
+  depth?: Depth | undefined;
 }
 
 /** What the object is and which way it faces. */

@@ -13,6 +13,7 @@ declare module "built:bindings" {
   export class Recogniser {
     constructor(model?: Uint8Array);
     categories(): string[];
+    bytes(): Uint8Array<ArrayBuffer>;
     predict(image: Pixels, hints: Hints): Prediction;
     hog(image: Pixels, box: Box): Hog;
     free(): void;

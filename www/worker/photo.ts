@@ -125,6 +125,13 @@ export class Photo {
     };
   }
 
+  /** Throws if views are shrunk or cropped, which a depth map of the photo would not match. */
+  checkWhole(): void {
+    if (!this.#full) return;
+    const limit = `${(MOST_PIXELS / 1e6).toFixed(1)} megapixels`;
+    throw new ViewfoldError("input", `In a browser, a photo with depth may have up to ${limit}.`);
+  }
+
   /** A copy to draw, no longer than `side`. */
   preview(side: number): Promise<ImageBitmap> {
     const { width, height } = fitted(this.#overview, side);

@@ -12,8 +12,8 @@ const CACHE = FAMILY + version;
 /** These are named for their content, so a copy is never out of date. */
 const isImmutable = (file: string) => file.startsWith("part-") || file.endsWith(".wasm");
 
-/** The page does not use `lite`, so it is kept only once an embed has asked for it. */
-const isOptional = (file: string) => file.startsWith("lite-");
+/** Most visits need neither of these, so each is kept only once it has been used. */
+const isOptional = (file: string) => /^(lite|tools)-/.test(file);
 
 async function install(): Promise<void> {
   const cache = await caches.open(CACHE);

@@ -109,8 +109,17 @@ const gallery: MakeView = (context, tabs, intake) => {
   );
   adopt(context.root, css);
   tally();
+  const photos = button("Add photos", () => intake.choose("photos"), { class: "primary" });
   const folder = button("Add a folder", () => intake.choose("folder"));
-  const controls = h("div", {}, count, h("label", {}, "Sort by ", order), folder, ...actions);
+  const controls = h(
+    "div",
+    {},
+    count,
+    h("label", {}, "Sort by ", order),
+    photos,
+    folder,
+    ...actions,
+  );
   return { element: h("div", { class: "gallery", part: "gallery" }, controls, list), receive };
 };
 

@@ -1,27 +1,13 @@
+/** Models, photos and predictions, in the worker. */
+
 import { initSync, Recogniser } from "built:bindings";
-import type { Handle, Input, Output, PhotoRef, Verb } from "../shared/contract.js";
-import { ViewfoldError } from "../shared/error.js";
-import { Photo } from "./photo.js";
+import type { CoreVerbs } from "../../shared/contract.js";
+import { ViewfoldError } from "../../shared/error.js";
+import type { Handlers } from "../answer.js";
+import { find, held, withPhoto } from "../held.js";
+import { Photo } from "../photo.js";
 
-const held = new Map<Handle, { free(): void }>();
-
-function find<T>(handle: Handle): T {
-  const value = held.get(handle);
-  if (!value) throw new ViewfoldError("input", "That photo or model has been released.");
-  return value as T;
-}
-
-async function withPhoto<T>(ref: PhotoRef, use: (photo: Photo) => Promise<T>): Promise<T> {
-  if (typeof ref === "number") return use(find(ref));
-  const photo = await Photo.open(ref);
-  try {
-    return await use(photo);
-  } finally {
-    photo.free();
-  }
-}
-
-export const verbs: { [V in Verb]: (input: Input<V>) => Output<V> | Promise<Output<V>> } = {
+export const core: Handlers<CoreVerbs> = {
   async start({ wasm }) {
     try {
       initSync({ module: await WebAssembly.compile(wasm) });
@@ -37,6 +23,8 @@ export const verbs: { [V in Verb]: (input: Input<V>) => Output<V> | Promise<Outp
     return { categories: model.categories() };
   },
 
+  bytes: ({ model }) => find<Recogniser>(model).bytes(),
+
   async open({ as, photo }) {
     const opened = await Photo.open(photo);
     held.set(as, opened);
@@ -50,11 +38,12 @@ export const verbs: { [V in Verb]: (input: Input<V>) => Output<V> | Promise<Outp
 
   preview: ({ photo, side }) => withPhoto(photo, (opened) => opened.preview(side)),
 
-  predict: ({ model, photo, box, category }) =>
+  predict: ({ model, photo, box, ...hints }) =>
     withPhoto(photo, async (opened) => {
+      if (hints.depth) opened.checkWhole();
       const view = await opened.view(box);
       const started = performance.now();
-      const prediction = find<Recogniser>(model).predict(view.pixels, { box: view.box, category });
+      const prediction = find<Recogniser>(model).predict(view.pixels, { ...hints, box: view.box });
       const elapsedMs = performance.now() - started;
       prediction.box = view.given ?? view.restore(prediction.box);
       return { prediction, elapsedMs };

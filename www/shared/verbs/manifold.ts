@@ -1,0 +1,3 @@
+/** Detection: the messages. */
+
+export type ManifoldVerbs = Record<never, never>;

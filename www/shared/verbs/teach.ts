@@ -1,0 +1,3 @@
+/** Teaching: the messages, which only the `tools` worker answers. */
+
+export type TeachVerbs = Record<never, never>;

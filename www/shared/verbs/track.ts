@@ -1,0 +1,3 @@
+/** Tracking: the messages. */
+
+export type TrackVerbs = Record<never, never>;

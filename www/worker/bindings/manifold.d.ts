@@ -1,0 +1,2 @@
+/** The types of src/web/manifold.rs. */
+declare module "built:bindings" {}

@@ -1,0 +1,2 @@
+/** The types of src/web/teach.rs. */
+declare module "built:bindings" {}

@@ -1,0 +1,2 @@
+/** The types of src/web/track.rs. */
+declare module "built:bindings" {}

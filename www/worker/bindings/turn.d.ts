@@ -1,0 +1,2 @@
+/** The types of src/web/turn.rs. */
+declare module "built:bindings" {}
