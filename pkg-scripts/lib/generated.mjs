@@ -9,6 +9,7 @@ import { digest } from "./wasm.mjs";
 const MEDIA_TYPES = {
   ".jpg": "image/jpeg",
   ".png": "image/png",
+  ".txt": "text/plain",
   ".wasm": "application/wasm",
   ".webp": "image/webp",
 };
@@ -57,15 +58,25 @@ export function inlined(name, bytes) {
   return `new URL("data:${MEDIA_TYPES[extname(name)]};base64,${bytes.toString("base64")}")`;
 }
 
-/** Reads each wasm build, and bundles its worker. */
+/**
+ * Each build's `wasm` and `worker`, as `{ file, bytes }`. The worker is fetched and not imported,
+ * so it is named as text, which no bundler or server rewrites.
+ */
 export async function readBuilds(built) {
-  const read = async ([name, { wasm, glue, worker }]) => {
-    const bytes = readFileSync(wasm);
+  const asset = (stem, extension, bytes) => ({
+    file: `${stem}-${digest(bytes)}${extension}`,
+    bytes,
+  });
+  const builds = {};
+  for (const [name, { wasm, glue, worker }] of Object.entries(built)) {
     const plugins = [supply({ bindings: readFileSync(glue, "utf8") })];
     const source = await bundleText(worker, { format: "iife", plugins });
-    return { name, file: `${name}-${digest(bytes)}.wasm`, bytes, source };
-  };
-  return Promise.all(Object.entries(built).map(read));
+    builds[name] = {
+      wasm: asset(name, ".wasm", readFileSync(wasm)),
+      worker: asset(`${name}-worker`, ".txt", Buffer.from(source)),
+    };
+  }
+  return builds;
 }
 
 export function readSamples() {
@@ -75,12 +86,10 @@ export function readSamples() {
 /** The modules for the library and the element. `address` is `linked` or `inlined`. */
 export function generated(builds, address) {
   const modules = {};
-  for (const { name, file, bytes, source } of builds) {
-    // Named by content, so that builds with the same bindings share one copy.
-    const worker = `worker-${digest(source)}`;
-    modules[worker] = `export default ${JSON.stringify(source)};`;
-    modules[name] = `import worker from "built:${worker}";
-      export default { worker, url: () => ${address(file, bytes)}, bytes: ${bytes.length} };`;
+  const asset = ({ file, bytes }) =>
+    `{ url: () => ${address(file, bytes)}, bytes: ${bytes.length} }`;
+  for (const [name, { wasm, worker }] of Object.entries(builds)) {
+    modules[name] = `export default { wasm: ${asset(wasm)}, worker: ${asset(worker)} };`;
   }
   const samples = JSON.stringify(readSamples()).replace(/"file":"(.+?)"/g, (_, file) => {
     return `url: ${address(`samples/${file}`, readFileSync(join(root, "www/samples", file)))}`;

@@ -45,8 +45,8 @@ async function writeScripts(builds) {
 
 /** Starts every download that the first answer needs at once, and not one after another. */
 function preloads(scripts, builds) {
-  const { file } = builds.find(({ name }) => name === "default");
-  const fetched = [file, `samples/${readSamples().photos[0].file}`];
+  const { wasm, worker } = builds.default;
+  const fetched = [wasm.file, worker.file, `samples/${readSamples().photos[0].file}`];
   return [
     ...scripts.map((name) => `<link rel="modulepreload" href="${name}">`),
     ...fetched.map((name) => `<link rel="preload" href="${name}" as="fetch" crossorigin>`),
@@ -76,7 +76,7 @@ export async function buildSite(options) {
   const builds = await readBuilds(buildWasm(options));
   rmSync(dist, { recursive: true, force: true });
   const scripts = await writeScripts(builds);
-  for (const { file, bytes } of builds) write(file, bytes);
+  for (const { file, bytes } of Object.values(builds).flatMap(Object.values)) write(file, bytes);
   cpSync(join(root, "www/samples"), join(dist, "samples"), { recursive: true });
   cpSync(join(root, "www/page/embed.html"), join(dist, "embed.html"));
   const html = readFileSync(join(root, "index.html"), "utf8");

@@ -16,15 +16,15 @@ function gather(script, found) {
 
 /** Gzipped bytes of each download in dist/. A build is its wasm, model included, and its scripts. */
 export function downloadSizes() {
-  const wasm = (build) => readdirSync(dist).find((name) => name.startsWith(`${build}-`));
+  const assets = (build) => readdirSync(dist).filter((name) => name.startsWith(`${build}-`));
   const size = (script, ...others) =>
     [...gather(script, new Set()), ...others].reduce(
       (sum, name) => sum + gzipSync(read(name)).length,
       0,
     );
   return {
-    default: size("viewfold.js", wasm("default")),
-    lite: size("viewfold-lite.js", wasm("lite")),
+    default: size("viewfold.js", ...assets("default")),
+    lite: size("viewfold-lite.js", ...assets("lite")),
     element: size("viewfold-element.js"),
   };
 }

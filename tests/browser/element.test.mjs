@@ -14,7 +14,7 @@ const [first, second] = samples.photos.map(({ file }) => `samples/${file}`);
 const [expected, other] = await predict(PHOTO, samplePath(samples.photos[1]));
 const [lite] = await predict("--model", "lite", PHOTO);
 
-const heavy = (page) => page.asked.filter((url) => /\.(wasm|vfm|jpg|png|webp)$/.test(url));
+const heavy = (page) => page.asked.filter((url) => /\.(wasm|txt|vfm|jpg|png|webp)$/.test(url));
 const set = (page, name, value) =>
   page.locator("viewfold-demo").evaluate((demo, args) => demo.setAttribute(...args), [name, value]);
 

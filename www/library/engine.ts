@@ -7,13 +7,17 @@ import { Channel } from "./channel.js";
 import { distrust, download, forbidden, type OnProgress, resolve } from "./download.js";
 import { Pool, type User } from "./pool.js";
 
-/** A wasm file and the worker that runs it. */
-export interface Build {
-  /** The worker's source text. */
-  worker: string;
+/** One of the package's own files. */
+interface Asset {
   /** A function, so that importing does no work. */
   url(): URL;
   bytes: number;
+}
+
+/** A wasm file, and the source text of the worker that runs it. */
+export interface Build {
+  wasm: Asset;
+  worker: Asset;
 }
 
 /** The address or the bytes of a .vfm file. */
@@ -53,11 +57,14 @@ async function checkSupport(): Promise<void> {
 async function start(build: Build, life: AbortController, onProgress: OnProgress): Promise<Engine> {
   await checkSupport();
   const { signal } = life;
-  const channel = new Channel(build.worker, life);
-  const file = await download(build.url(), { signal, onProgress, bytes: build.bytes });
-  const wasm = await file.arrayBuffer();
+  const fetchAsset = ({ url, bytes }: Asset, options = {}) =>
+    download(url(), { signal, bytes, ...options });
+  const [wasm, channel] = await Promise.all([
+    fetchAsset(build.wasm, { onProgress }).then((file) => file.arrayBuffer()),
+    fetchAsset(build.worker).then(async (file) => new Channel(await file.text(), life)),
+  ]);
   await channel.call("start", { wasm }, { transfer: [wasm] }).catch((error) => {
-    distrust(build.url());
+    for (const { url } of [build.wasm, build.worker]) distrust(url());
     throw error;
   });
   return { channel, models: new Pool() };

@@ -10,7 +10,7 @@ const FAMILY = `viewfold ${scope} `;
 const CACHE = FAMILY + version;
 
 /** These are named for their content, so a copy is never out of date. */
-const isImmutable = (file: string) => file.startsWith("part-") || file.endsWith(".wasm");
+const isImmutable = (file: string) => /^(part|default|lite|tools)-/.test(file);
 
 /** Most visits need neither of these, so each is kept only once it has been used. */
 const isOptional = (file: string) => /^(lite|tools)-/.test(file);

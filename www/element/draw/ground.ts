@@ -20,7 +20,7 @@ const CAMERA_DISTANCE = 6;
 
 /** In radii: the ring's inner edge, and its least thickness. At its peak it reaches the rim. */
 const INNER = 0.78;
-const THINNEST = 0.018;
+const THINNEST = 0.024;
 
 /** A peak under this many times chance is drawn thin, so that doubt does not fill the ring. */
 const FULL_PEAK = 5;

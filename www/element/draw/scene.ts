@@ -32,7 +32,7 @@ function groundUnder(box: Box, estimate: number | null, frame: Size): Disc {
   const largest = Math.min(frame.width * 0.46, (frame.height * 0.9) / (below - above));
   const radius = clamp(box.width * 0.62, frame.width * 0.14, largest);
   const [aside, beneath] = [radius * 1.05, radius * below + frame.height * 0.015];
-  const y = box.y + box.height - Math.min(radius * below * 0.3, box.height / 2);
+  const y = box.y + box.height - Math.min(radius * below * 0.15, box.height / 2);
   return {
     x: clamp(box.x + box.width / 2, aside, frame.width - aside),
     y: clamp(y, -radius * above, frame.height - beneath),
@@ -43,17 +43,23 @@ function groundUnder(box: Box, estimate: number | null, frame: Size): Disc {
 
 function drawDirection(context: CanvasRenderingContext2D, disc: Disc, prediction: Prediction) {
   if (prediction.azimuth === null) return;
-  context.strokeStyle = "#fff";
+  const band = new Path2D(ring(disc, prediction.azimuths));
+  const pointer = new Path2D(arrow(disc, prediction.azimuth));
+  const rim = clamp(disc.radius / 100, 0.6, 2.2);
   context.lineJoin = "round";
-  const paint = (outline: string, opacity: number, rim: number) => {
-    const path = new Path2D(outline);
-    context.globalAlpha = opacity;
-    context.lineWidth = clamp(disc.radius / 100, 0.6, 2) * rim;
-    context.fill(path);
-    context.stroke(path);
-  };
-  paint(ring(disc, prediction.azimuths), 0.85, 0.55);
-  paint(arrow(disc, prediction.azimuth), 1, 1.1);
+  // A dark edge and then a light one, so that the shapes stand out on an object of any colour.
+  for (const [colour, width] of [
+    ["#0003", 3.5],
+    ["#fff", 1.4],
+  ] as const) {
+    context.strokeStyle = colour;
+    context.lineWidth = rim * width;
+    context.stroke(band);
+    context.lineWidth *= 1.4;
+    context.stroke(pointer);
+  }
+  context.fill(band);
+  context.fill(pointer);
 }
 
 /** Draws `scene` to fit `frame`, in the colour `accent`. Returns where the photo lies. */
