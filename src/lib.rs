@@ -20,6 +20,7 @@ mod features;
 mod kernel;
 mod model;
 mod picture;
+mod progress;
 mod projector;
 mod recognise;
 #[cfg(feature = "web")]
@@ -45,4 +46,5 @@ pub use error::{Error, Result};
 pub use features::{FeatureMap, hog};
 pub use model::Model;
 pub use picture::{Depth, MAX_PIXELS, Picture, Region};
+pub use progress::Progress;
 pub use recognise::{AzimuthChance, CategoryChance, Hints, Prediction};

@@ -2,10 +2,14 @@
 
 mod disk;
 mod manifest;
+#[cfg(feature = "tools")]
+mod meshes;
 mod photo;
 mod table;
 pub mod turns;
 
 pub use disk::{photos_in, read_model, write_whole};
 pub use manifest::{Label, Manifest, Split};
-pub use photo::{decode_photo, read_depth, read_photo};
+#[cfg(feature = "tools")]
+pub use meshes::{read_mesh, read_meshes};
+pub use photo::{decode_photo, encode_jpeg, read_depth, read_photo};

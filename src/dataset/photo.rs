@@ -3,8 +3,9 @@
 use std::io::{BufRead, Cursor, Seek};
 use std::path::Path;
 
+use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use image::{DynamicImage, ExtendedColorType, ImageDecoder, ImageError, ImageFormat, ImageReader};
 
 use super::disk::about;
 use crate::picture::check_size;
@@ -30,6 +31,16 @@ pub fn decode_photo(bytes: &[u8]) -> Result<Picture<'static>> {
     image.apply_orientation(orientation);
     let (width, height) = (image.width() as usize, image.height() as usize);
     Picture::new(image.into_rgba8().into_raw(), width, height)
+}
+
+/// The bytes of a JPEG file of `picture`, at a `quality` from 1 to 100.
+pub fn encode_jpeg(picture: &Picture<'_>, quality: u8) -> Result<Vec<u8>> {
+    let rgb: Vec<u8> = picture.pixels().iter().flat_map(|pixel| &pixel[..3]).copied().collect();
+    let mut file = Vec::new();
+    JpegEncoder::new_with_quality(&mut file, quality)
+        .encode(&rgb, picture.width() as u32, picture.height() as u32, ExtendedColorType::Rgb8)
+        .map_err(|error| Error::Input(error.to_string()))?;
+    Ok(file)
 }
 
 /// Reads a 16-bit grey PNG of millimetres.

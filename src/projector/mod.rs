@@ -46,6 +46,11 @@ impl Bank {
         Self { ends: ends.collect(), vectors: Matrix::quantise(vectors, &vec![0.0; total], bits) }
     }
 
+    /// Every basis vector, one to an output.
+    pub(crate) fn vectors(&self) -> &Matrix {
+        &self.vectors
+    }
+
     /// The number of bases.
     pub(crate) fn len(&self) -> usize {
         self.ends.len()

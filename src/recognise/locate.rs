@@ -31,7 +31,7 @@ impl Locator {
         let frame = picture.frame();
         let (grid, mut proposals) = match (self, &features.learned) {
             (Self::Cells { side, voter }, Some(learned)) => {
-                let small = shrink(picture, *side);
+                let small = shrink(picture, frame, *side);
                 let cells = voters(&learned.network, &if mirror { small.mirrored() } else { small });
                 let (rows, columns, channels) = (cells.rows, cells.columns, voter.last.outputs());
                 let votes = FeatureMap { rows, columns, channels, values: voter.map_rows(cells.values) };
@@ -54,13 +54,13 @@ fn anchor(region: Region) -> Proposal {
     Proposal { region, chances: Vec::new(), support: 0.0 }
 }
 
-/// The photo at about `side` squared pixels and near its own shape, in whole cells of the last map.
-pub(crate) fn shrink(picture: &Picture<'_>, side: usize) -> Picture<'static> {
+/// The `framing` of a photo at about `side` squared pixels and near its own shape, in whole cells of the last map.
+pub(crate) fn shrink(picture: &Picture<'_>, framing: Region, side: usize) -> Picture<'static> {
     const STRIDE: f64 = 32.0;
-    let stretch = (picture.width() as f64 / picture.height() as f64).sqrt().clamp(0.5, 2.0);
+    let stretch = (framing.width() / framing.height()).sqrt().clamp(0.5, 2.0);
     let [width, height] =
         [stretch, stretch.recip()].map(|scale| ((side as f64 * scale / STRIDE).round().max(1.0) * STRIDE) as usize);
-    picture.resized(width, height)
+    picture.resample(framing, width, height)
 }
 
 /// What each cell of the network's first map votes on: every map's channels there, the last

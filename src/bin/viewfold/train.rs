@@ -1,0 +1,61 @@
+//! `viewfold train`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use viewfold::Model;
+use viewfold::dataset::{Manifest, read_meshes, write_whole};
+use viewfold::fit::{Fitted, NetworkSource, Recipe, TrainingData, from_photos};
+
+use crate::bar::Bar;
+use crate::options::parse_output;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Manifests of labelled photos
+    #[arg(value_name = "LABELS.csv", required = true)]
+    labels: Vec<PathBuf>,
+    /// Where to write the model. A file that is there is replaced only if training succeeds
+    #[arg(short, long, value_name = "FILE.vfm", value_parser = parse_output)]
+    output: PathBuf,
+    /// Settings for learning from single photos, as in models/default.toml
+    #[arg(long, value_name = "FILE.toml")]
+    recipe: Option<PathBuf>,
+    /// A table of meshes to render, with the columns mesh and category
+    #[arg(long, value_name = "MESHES.csv")]
+    meshes: Option<PathBuf>,
+    /// A network's published weights, in place of the default model's network
+    #[arg(long, value_name = "FILE.safetensors", requires = "recipe")]
+    weights: Option<PathBuf>,
+}
+
+pub fn run(arguments: Arguments) -> crate::Outcome {
+    let named = |path: &PathBuf, error: &dyn std::error::Error| format!("{}: {error}", path.display());
+    let recipe = match &arguments.recipe {
+        Some(path) => Recipe::parse(&std::fs::read_to_string(path).map_err(|error| named(path, &error))?)
+            .map_err(|error| named(path, &error))?,
+        None => Recipe::default(),
+    };
+    let weights =
+        arguments.weights.as_ref().map(|path| std::fs::read(path).map_err(|error| named(path, &error))).transpose()?;
+    let data = TrainingData {
+        manifests: arguments.labels.iter().map(Manifest::read).collect::<Result<_, _>>()?,
+        meshes: arguments.meshes.as_ref().map(read_meshes).transpose()?.unwrap_or_default(),
+    };
+    let Fitted { model, held_out } = match &weights {
+        Some(bytes) => from_photos(&data, NetworkSource::Weights(bytes), &recipe, &Bar::new()),
+        None => from_photos(&data, NetworkSource::Model(&Model::default_model()), &recipe, &Bar::new()),
+    }?;
+    let bytes = model.to_bytes();
+    write_whole(&arguments.output, &bytes)?;
+    eprintln!("Wrote {} ({} KB): {}", arguments.output.display(), bytes.len() / 1000, model.categories().join(", "));
+    let tallies = [
+        (held_out.named, "were named rightly"),
+        (held_out.faced, "were named and within 30°"),
+        (held_out.rejected, "of nothing known were null"),
+    ];
+    for ((right, total), outcome) in tallies.into_iter().filter(|((_, total), _)| *total > 0) {
+        eprintln!("Held out: {right} of {total} photos {outcome}");
+    }
+    Ok(ExitCode::SUCCESS)
+}
