@@ -62,7 +62,7 @@ export async function visit(t, url, { inPage, inWorker, ...options } = {}) {
   const page = await context.newPage();
   const thrown = [];
   page.asked = [];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => thrown.push(error));
   context.on("request", (request) => page.asked.push(request.url()));
   t.after(async () => {
