@@ -100,8 +100,13 @@ test("attributes, parts and custom properties", async (t) => {
   assert.ok(await page.locator("[part=tools]").isHidden());
 });
 
-/** Gives the test the worker's wasm memory. */
+/** Gives the test the worker's wasm memory, and the handles that it has been told to hold. */
 function exposeMemory() {
+  globalThis.handles = new Set();
+  addEventListener("message", ({ data: { verb, input } }) => {
+    if (input.as) handles.add(input.as);
+    if (verb === "release") handles.delete(input.handle);
+  });
   WebAssembly.Instance = class extends WebAssembly.Instance {
     constructor(...args) {
       super(...args);
@@ -118,15 +123,16 @@ test("memory is flat", async (t) => {
     for (let pass = 0; pass < 2; pass += 1) await devtools.send("HeapProfiler.collectGarbage");
     const { nodes, jsEventListeners } = await devtools.send("Memory.getDOMCounters");
     const { usedSize } = await devtools.send("Runtime.getHeapUsage");
-    const wasm = await page.workers()[0].evaluate(() => memory.buffer.byteLength);
-    return { nodes, listeners: jsEventListeners, heap: usedSize, wasm };
+    const inWorker = () => ({ wasm: memory.buffer.byteLength, handles: handles.size });
+    const worker = await page.workers()[0].evaluate(inWorker);
+    return { nodes, listeners: jsEventListeners, heap: usedSize, ...worker };
   };
   const assertFlat = async (work, warmUp, count) => {
     await page.evaluate(work, warmUp);
     const before = await measure();
     await page.evaluate(work, count);
     const after = await measure();
-    const slack = { nodes: 300, listeners: 50, heap: 500_000, wasm: 0 };
+    const slack = { nodes: 300, listeners: 50, heap: 500_000, wasm: 0, handles: 0 };
     for (const [key, most] of Object.entries(slack)) {
       assert.ok(
         after[key] - before[key] <= most,

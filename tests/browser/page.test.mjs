@@ -115,14 +115,15 @@ test("a chosen photo gets the command line's answer, and nothing leaves the orig
   });
 
   await t.test("the slider turns the object, with the estimate beside the truth", async () => {
-    await page.getByRole("button", { name: /turning$/ }).click();
+    await page.getByRole("button", { name: samples.strip.title }).click();
     await next(page);
     const slider = page.getByRole("slider");
     await slider.press("ArrowRight");
     const answer = await next(page);
     const frame = samples.strip.frames[await slider.inputValue()];
     assertSameAnswer(answer, (await predict(samplePath(frame)))[0]);
-    const reading = `true ${Math.round(frame.azimuth)}° estimate ${Math.round(answer.azimuth) % 360}°`;
+    const estimate = answer.azimuth === null ? "none" : `${Math.round(answer.azimuth) % 360}°`;
+    const reading = `true ${Math.round(frame.azimuth)}° estimate ${estimate}`;
     assert.equal(await page.locator("[part=strip] p").textContent(), reading);
   });
 });

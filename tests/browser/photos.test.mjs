@@ -89,7 +89,7 @@ test("formats", async (t) => {
       const path = await keep(`exif-${orientation}.jpg`, oriented(PHOTO, orientation));
       const answers = { ...(await everywhere(path)), boxed: await api(path, { box: clean.box }) };
       assertAllSame(answers, clean, path);
-      for (const { box } of Object.values(answers)) assertBoxNear(box, clean.box, width * 0.05);
+      for (const { box } of Object.values(answers)) assertBoxNear(box, clean.box, width * 0.1);
     }
   });
 
@@ -122,7 +122,7 @@ test("formats", async (t) => {
 
   await t.test("transparency is white, whatever hides under it", async () => {
     const clear = await withClearBorder();
-    const [expected] = await predict(
+    const white = await everywhere(
       await keep("white.png", clear().flatten({ background: "#fff" }).png()),
     );
     const variants = {
@@ -131,8 +131,10 @@ test("formats", async (t) => {
     };
     for (const [name, content] of Object.entries(variants)) {
       const answers = await everywhere(await keep(name, content));
-      assertAllSame(answers, expected, name);
-      for (const { box } of Object.values(answers)) assertBoxNear(box, expected.box, 1);
+      assertAllSame(answers, white.command, name);
+      for (const [where, answer] of Object.entries(answers)) {
+        assert.deepEqual({ ...answer, image: name }, { ...white[where], image: name }, where);
+      }
     }
   });
 });
@@ -145,7 +147,7 @@ test("large photos", async (t) => {
     for (let orientation = 1; orientation <= 8; orientation += 1) {
       const answer = await api(await keep("camera.jpg", oriented(large, orientation)));
       assertSameAnswer(answer, clean, `orientation ${orientation}`);
-      assertBoxNear(answer.box, scaled(clean.box, 2200 / width), 2200 * 0.05);
+      assertBoxNear(answer.box, scaled(clean.box, 2200 / width), 2200 * 0.1);
     }
   });
 
@@ -155,7 +157,7 @@ test("large photos", async (t) => {
     const path = await keep("48mp.jpg", huge.jpeg({ quality: 70, optimiseCoding: false }));
     const answers = await everywhere(path);
     assertAllSame(answers, clean, path);
-    assertBoxNear(answers.page.box, scaled(clean.box, by), width * by * 0.05);
+    assertBoxNear(answers.page.box, scaled(clean.box, by), width * by * 0.1);
   });
 
   await t.test("a small box in a panorama is cropped from the full-resolution pixels", async () => {

@@ -70,7 +70,7 @@ export class Samples {
     );
     if (attribute === null) {
       const turning = this.#choice(this.#strip.frames, this.#cover, () => this.#strip.start());
-      turning.choice.append(h("span", { "aria-hidden": "true" }, "360°"));
+      turning.choice.className = "turning";
       this.#choices.splice(1, 0, turning);
     }
     this.#row.replaceChildren(...this.#choices.map(({ choice }) => choice));
@@ -85,7 +85,7 @@ export class Samples {
   }
 
   #choice(offers: Offer[], address: string, pick: () => void) {
-    const title = (offers[0] as Offer).title + (offers.length > 1 ? ", turning" : "");
+    const { title } = offers[0] as Offer;
     const picture = h("img", { alt: "", loading: "lazy" });
     const choice = button(picture, pick, { part: "sample", title, "aria-label": title });
     return { choice, address, offers };

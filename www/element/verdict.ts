@@ -26,7 +26,8 @@ export function verdict(subject: Subject): HTMLElement {
       return;
     }
     const { prediction } = answer;
-    const way = prediction.category === null ? "Not one that it knows." : whichWay(prediction);
+    const way =
+      prediction.category === null ? "No category fits well enough." : whichWay(prediction);
     const words = h(
       "div",
       {},
