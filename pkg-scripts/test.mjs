@@ -27,7 +27,8 @@ const STAGES = {
   async web() {
     const { buildSite } = await import("./lib/site.mjs");
     await buildSite();
-    if (!process.env.VIEWFOLD_BIN) run("cargo", ["build", "--release"]);
+    // Cargo's tests have already built the command line.
+    if (!chosen.includes("rust") && !process.env.VIEWFOLD_BIN) run("cargo", ["build", "--release"]);
     const tests = filesIn(join(root, "tests")).filter((name) => name.endsWith(".test.mjs"));
     const options = ["--test", "--test-reporter=spec", "--test-concurrency=2"];
     run(process.execPath, [...options, ...tests.map((name) => `tests/${name}`)]);
@@ -35,8 +36,9 @@ const STAGES = {
 };
 
 const all = Object.keys(STAGES);
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
-if (!chosen.every((name) => all.includes(name))) fail(`The stages are: ${all.join(", ")}.`);
+const named = process.argv.slice(2);
+const chosen = all.filter((name) => named.length === 0 || named.includes(name));
+if (!named.every((name) => all.includes(name))) fail(`The stages are: ${all.join(", ")}.`);
 installPackages();
 for (const name of chosen) {
   const started = performance.now();

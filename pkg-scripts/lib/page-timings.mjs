@@ -1,14 +1,30 @@
 // What a visitor waits for, measured on the built page in Chromium. Times are in milliseconds.
 
-import { join } from "node:path";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import sharp from "sharp";
+import sirv from "sirv";
 import { readSamples } from "./generated.mjs";
-import { root } from "./run.mjs";
+import { dist, root } from "./run.mjs";
+import { serve } from "./serve.mjs";
+import { filesIn } from "./wasm.mjs";
 
 /** 10 Mbit/s, and a processor a quarter as fast. */
 export const SLOW = { bytesPerSecond: 1_250_000, latencyMs: 20, slowdown: 4 };
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Serves a gzipped copy of `folder`, as a real host would. Resolves to `{ url, close }`. */
+export function serveGzipped(folder = dist) {
+  const copy = join(root, ".cache/gzipped", basename(folder));
+  rmSync(copy, { recursive: true, force: true });
+  cpSync(folder, copy, { recursive: true });
+  for (const name of filesIn(copy)) {
+    writeFileSync(join(copy, `${name}.gz`), gzipSync(readFileSync(join(copy, name))));
+  }
+  return serve(sirv(copy, { gzip: true }));
+}
 
 /** A page in a fresh profile, in which `firstAnswer` resolves to the time of the first answer. */
 async function freshPage(browser) {

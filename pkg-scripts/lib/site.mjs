@@ -73,7 +73,7 @@ async function writeServiceWorker() {
 }
 
 export async function buildSite(options) {
-  const builds = await readBuilds(buildWasm(options));
+  const builds = await readBuilds(await buildWasm(options));
   rmSync(dist, { recursive: true, force: true });
   const scripts = await writeScripts(builds);
   for (const { file, bytes } of Object.values(builds).flatMap(Object.values)) write(file, bytes);

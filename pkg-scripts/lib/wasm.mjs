@@ -1,9 +1,11 @@
 // From the crate to each wasm file and its JavaScript glue.
 
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cargoTarget, output, root, run, runPackage, tools } from "./run.mjs";
+import { promisify } from "node:util";
+import { cargoTarget, output, root, run, tools } from "./run.mjs";
 import { installBindgen, installWasmTarget, WASM_TARGET } from "./setup.mjs";
 
 /** Each build's Cargo features and worker. TypeScript imports one as `built:NAME`. */
@@ -54,31 +56,39 @@ export function cargoSelection(features) {
   return ["--lib", "--target", WASM_TARGET, "--no-default-features", "--features", features];
 }
 
-function compile(features, folder, wasm) {
+function compile(features, folder) {
   installWasmTarget();
   const bindgen = installBindgen();
   run("cargo", ["rustc", ...cargoSelection(features), "--crate-type=cdylib", "--profile=wasm"]);
   run(bindgen, [join(cargoTarget(), WASM_TARGET, "wasm/viewfold.wasm"), folder]);
+}
+
+function optimise(folder, wasm) {
+  const tool = join(root, "node_modules/binaryen/bin/wasm-opt");
   const enabled = WASM_FEATURES.map((feature) => `--enable-${feature}`);
-  const input = join(folder, "bindings_bg.wasm");
-  runPackage("binaryen/bin/wasm-opt", [input, "-O2", "--strip-debug", ...enabled, "-o", wasm]);
+  const args = [join(folder, "bindings_bg.wasm"), "-O2", "--strip-debug", ...enabled, "-o", wasm];
+  return promisify(execFile)(process.execPath, [tool, ...args]);
 }
 
 /**
  * Brings every build up to date, or with `reuse` only makes those that are missing.
  * Returns, by name, the paths of each one's `wasm`, `glue` and `worker`.
  */
-export function buildWasm({ reuse = false } = {}) {
+export async function buildWasm({ reuse = false } = {}) {
   const current = fingerprint();
   const built = {};
+  const optimising = [];
   for (const [name, { features, worker }] of Object.entries(BUILDS)) {
     const folder = join(tools, "wasm", name);
     const [stamp, wasm] = [join(folder, "fingerprint"), join(folder, "optimised.wasm")];
     if (!existsSync(stamp) || !(reuse || readFileSync(stamp, "utf8") === current)) {
-      compile(features, folder, wasm);
-      writeFileSync(stamp, current);
+      rmSync(stamp, { force: true });
+      compile(features, folder);
+      // Both steps use one core, so this one goes on beside the next build.
+      optimising.push(optimise(folder, wasm).then(() => writeFileSync(stamp, current)));
     }
     built[name] = { wasm, glue: join(folder, "bindings.js"), worker: join(root, worker) };
   }
+  await Promise.all(optimising);
   return built;
 }

@@ -73,6 +73,7 @@ test("bad input is refused, and the next photo works", async () => {
     ["photo.jpg", {}, /must be/],
     [new Blob([readFileSync(PHOTO)]), {}, /Node has no image decoder/],
     [photo, { category: "unicorn" }, /unicorn/],
+    [photo, { depth: { data: new Uint16Array(5), width: 4, height: 4 } }, /depth map.* 5 /],
     [photo, { box: { x: 0, y: 0, width: -5, height: 5 } }, /box/i],
   ];
   for (const [source, options, message] of cases) {
