@@ -16,7 +16,7 @@ const STAGES = {
 
   clippy() {
     installWasmTarget();
-    run("cargo", ["clippy", "--all-targets", ...DENY_WARNINGS]);
+    run("cargo", ["clippy", "--all-targets", "--all-features", ...DENY_WARNINGS]);
     for (const { features } of Object.values(BUILDS)) {
       run("cargo", ["clippy", ...cargoSelection(features), ...DENY_WARNINGS]);
     }

@@ -56,14 +56,16 @@ export function cargoSelection(features) {
   return ["--lib", "--target", WASM_TARGET, "--no-default-features", "--features", features];
 }
 
-function compile(features, folder) {
+/** Writes bindings.js and bindings_bg.wasm in `folder`. */
+export function compile(features, folder) {
   installWasmTarget();
   const bindgen = installBindgen();
   run("cargo", ["rustc", ...cargoSelection(features), "--crate-type=cdylib", "--profile=wasm"]);
   run(bindgen, [join(cargoTarget(), WASM_TARGET, "wasm/viewfold.wasm"), folder]);
 }
 
-function optimise(folder, wasm) {
+/** Resolves once the wasm in `folder` has been optimised into the file `wasm`. */
+export function optimise(folder, wasm) {
   const tool = join(root, "node_modules/binaryen/bin/wasm-opt");
   const enabled = WASM_FEATURES.map((feature) => `--enable-${feature}`);
   const args = [join(folder, "bindings_bg.wasm"), "-O2", "--strip-debug", ...enabled, "-o", wasm];
