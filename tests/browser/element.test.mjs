@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { root } from "../../pkg-scripts/lib/run.mjs";
 import { ELEMENT, host, library, next, upload, visit } from "../support/browser.mjs";
 import { assertSameAnswer, predict } from "../support/command.mjs";
-import { PHOTO, samplePath, samples } from "../support/photos.mjs";
+import { keep, PHOTO, samplePath, samples } from "../support/photos.mjs";
 
 const LITE = join(root, "models/lite.vfm");
 const [first, second] = samples.photos.map(({ file }) => `samples/${file}`);
@@ -90,6 +90,8 @@ test("attributes, parts and custom properties", async (t) => {
     await set(page, "model", model);
     assertLite(await next(page));
   }
+  assert.equal((await upload(page, await keep("notes.vfm", "no model"))).code, "model");
+  assertLite(await upload(page, PHOTO));
   await set(page, "model", first);
   assert.equal((await next(page)).code, "model");
   assertLite(await upload(page, LITE));

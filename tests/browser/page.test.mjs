@@ -193,7 +193,7 @@ test("the box and the tools", async (t) => {
     const { format, width: across } = await sharp(png).metadata();
     assert.equal(format, "png");
     const rgb = await sharp(png).removeAlpha().raw().toBuffer();
-    const accent = rgb.filter((_, i) => i % 3 === 0 && rgb.readUIntBE(i, 3) === 0xc93f06);
+    const accent = rgb.filter((_, i) => i % 3 === 0 && rgb.readUIntBE(i, 3) === 0x0b5fdc);
     assert.ok(accent.length > 2000, `${accent.length} pixels are of the accent colour`);
     await page.getByRole("button", { name: "Copy PNG" }).click();
     await page.getByRole("button", { name: "Copied" }).waitFor();

@@ -2,6 +2,7 @@ import defaultBuild from "built:default";
 import liteBuild from "built:lite";
 import { type Model, useModel } from "../library/engine.js";
 import { atEnd, within } from "../library/lifetime.js";
+import type { ViewfoldError } from "../shared/error.js";
 import type { Notice } from "./notice.js";
 import { withTaught } from "./taught.js";
 
@@ -13,6 +14,8 @@ export class ModelSlot {
   readonly #lifetime: AbortSignal;
   readonly #notice: Notice;
   #choice: ModelChoice = "default";
+  /** What to go back to if a file turns out to be no model, so that the next photo works. */
+  #named = "default";
   /** Keeps the latest model, and with it the worker, until another has taken over. */
   #hold: AbortController | undefined;
   #model: Promise<Model> | undefined;
@@ -24,6 +27,7 @@ export class ModelSlot {
 
   /** The next `get` loads `choice`, or without one loads the same again. */
   choose(choice = this.#choice): void {
+    if (typeof choice === "string") this.#named = choice;
     this.#choice = choice;
     this.#model = undefined;
   }
@@ -50,6 +54,10 @@ export class ModelSlot {
     previous?.abort();
     try {
       return await withTaught(await loading, user);
+    } catch (error) {
+      const refused = (error as ViewfoldError).code === "model";
+      if (refused && this.#choice === choice) this.#choice = this.#named;
+      throw error;
     } finally {
       if (!user.lifetime.aborted) this.#notice.progress();
     }

@@ -34,7 +34,7 @@ export function annotated(answer: Answer, accent: string): Promise<Blob> {
     context.font = `${font} system-ui, sans-serif`;
     context.fillText(text, MARGIN, height + baseline, width - 2 * MARGIN);
   };
-  context.fillStyle = "#1c1917";
+  context.fillStyle = "#171a1f";
   write(describe(answer.prediction), "600 17px", 28);
   if (credit) write(credit, "10px", 46);
 

@@ -8,7 +8,7 @@ const SHOWN = 4;
 
 function row({ category, probability }: { category: string; probability: number }): HTMLElement {
   const bar = h("i");
-  bar.style.setProperty("--share", percent(probability));
+  bar.style.setProperty("--share", `${probability * 100}%`);
   return h("li", {}, h("span", {}, category), bar, h("span", {}, percent(probability)));
 }
 

@@ -4,7 +4,11 @@ const SIDES = "front,front left,left,rear left,rear,rear right,right,front right
 
 export const degrees = (azimuth: number) => `${Math.round(azimuth) % 360}°`;
 
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
+/** Never rounded to certainty. */
+export function percent(share: number): string {
+  if (share < 0.005) return "<1%";
+  return share < 0.995 ? `${Math.round(share * 100)}%` : ">99%";
+}
 
 export const what = ({ category }: Prediction) => category ?? "none of these";
 
