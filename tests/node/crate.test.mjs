@@ -24,6 +24,8 @@ async function assertRuns(example, source) {
   const manifest = `[package]
     name = "outside"
     edition = "2024"
+    [profile.dev]
+    debug = false
     [dependencies]
     viewfold = { ${source}, default-features = false, features = ["files", "default-model"] }`;
   writeFileSync(join(project, "Cargo.toml"), manifest);
