@@ -54,7 +54,8 @@ impl Styles {
                 for _ in 0..*count.min(&owners.len()) {
                     let nearest = super::best(&likenesses);
                     // Likeness breaks a tie, and never outweighs a vote.
-                    votes[owners[nearest].category] += (1.0 + 0.4 * likenesses[nearest] / *count as f32) / *count as f32;
+                    votes[owners[nearest].category] +=
+                        (1.0 + 0.4 * likenesses[nearest] / *count as f32) / *count as f32;
                     likenesses[nearest] = f32::MIN;
                 }
                 votes

@@ -33,7 +33,10 @@ pub(crate) fn best(scores: &[f32]) -> usize {
 }
 
 fn best_where(scores: &[f32], allowed: impl Fn(usize) -> bool) -> usize {
-    (0..scores.len()).filter(|at| allowed(*at)).reduce(|top, at| if scores[at] > scores[top] { at } else { top }).unwrap_or(0)
+    (0..scores.len())
+        .filter(|at| allowed(*at))
+        .reduce(|top, at| if scores[at] > scores[top] { at } else { top })
+        .unwrap_or(0)
 }
 
 /// One descriptor on the bank, and what it says before a category is chosen.
@@ -49,11 +52,14 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(manifold: &'a Manifold, descriptor: &[f32]) -> Self {
         let coordinates = manifold.bank.coordinates(descriptor);
-        let mut search = Self { manifold, scores: manifold.bank.energies(&coordinates), coordinates, styles: Vec::new() };
+        let mut search =
+            Self { manifold, scores: manifold.bank.energies(&coordinates), coordinates, styles: Vec::new() };
         match &manifold.read_out {
             ReadOut::Styles(space) => match space.inference {
                 Inference::Energy => search.styles = vec![search.style(space, best(&search.scores))],
-                Inference::Intersection => search.styles = (0..space.factors.len()).map(|at| search.style(space, at)).collect(),
+                Inference::Intersection => {
+                    search.styles = (0..space.factors.len()).map(|at| search.style(space, at)).collect()
+                }
                 Inference::Iterative => search.iterate(space),
             },
             // A photo's opposite is no neighbour of it, so the sign counts.
@@ -108,7 +114,10 @@ impl<'a> Search<'a> {
             return intersections.unwrap_or_else(|| space.classify(&self.styles[0], owners, categories.len()));
         }
         let mut scores = vec![-1e9f32; categories.len()];
-        owners.iter().zip(&self.scores).for_each(|(owner, score)| scores[owner.category] = scores[owner.category].max(*score));
+        owners
+            .iter()
+            .zip(&self.scores)
+            .for_each(|(owner, score)| scores[owner.category] = scores[owner.category].max(*score));
         scores
     }
 
@@ -171,7 +180,8 @@ impl Manifold {
     }
 
     pub(super) fn style_space(&self) -> Result<&Styles> {
-        self.styles().ok_or_else(|| Error::Input("only the view, intersection and iterative solvers keep a style space".into()))
+        self.styles()
+            .ok_or_else(|| Error::Input("only the view, intersection and iterative solvers keep a style space".into()))
     }
 
     fn checked<'a>(&self, descriptor: &'a [f32]) -> Result<&'a [f32]> {
@@ -223,7 +233,8 @@ impl Manifold {
 impl crate::projector::Bank {
     /// `Q_i y`: the descriptor with these `coordinates` on one basis.
     pub(crate) fn combine(&self, basis: usize, coordinates: &[f32]) -> Vec<f32> {
-        let value = |input| self.span(basis).zip(coordinates).map(|(at, by)| by * self.vectors().weight(at, input)).sum();
+        let value =
+            |input| self.span(basis).zip(coordinates).map(|(at, by)| by * self.vectors().weight(at, input)).sum();
         (0..self.dimensions()).map(value).collect()
     }
 }

@@ -86,6 +86,20 @@ impl Manifold {
         &self.categories
     }
 
+    /// Whether it can name this object.
+    pub fn knows(&self, category: &str, instance: &str) -> bool {
+        let is_it =
+            |owner: &Owner| owner.instance.as_deref() == Some(instance) && self.categories[owner.category] == category;
+        self.owners.iter().any(is_it)
+    }
+
+    /// The categories whose objects all look the same from every side.
+    pub fn degenerate_categories(&self) -> Vec<&str> {
+        let mut names: Vec<_> = self.categories.iter().map(|name| Some(name.as_str())).collect();
+        self.owners.iter().filter(|owner| !owner.degenerate).for_each(|owner| names[owner.category] = None);
+        names.into_iter().flatten().collect()
+    }
+
     /// The length of the descriptors that it reads.
     pub fn dimensions(&self) -> usize {
         self.bank.dimensions()

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use viewfold::dataset::{Manifest, Split, write_whole};
-use viewfold::eval::{Protocol, evaluate};
+use viewfold::eval::{Protocol, detection, evaluate, turntable};
 
 use crate::bar::Bar;
 use crate::options::{ModelOption, parse_output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A manifest of labelled photos
+    /// A manifest of labelled photos, or a folder of category/object/ folders
     #[arg(value_name = "LABELS.csv")]
     labels: PathBuf,
     #[command(flatten)]
@@ -26,6 +26,12 @@ pub struct Arguments {
     /// Leave out photos of this category
     #[arg(long, value_name = "CATEGORY")]
     ignore: Vec<String>,
+    /// Give the turntable scores, as a model learned from turns does anyway
+    #[arg(long, conflicts_with = "detection")]
+    turntable: bool,
+    /// Give the average precision of detection, with and without the viewpoint
+    #[arg(long)]
+    detection: bool,
     /// Print the scores as JSON
     #[arg(long)]
     json: bool,
@@ -35,15 +41,30 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
-    let (model, manifest) = (arguments.model.load()?, Manifest::read(&arguments.labels)?);
+    let (model, manifest) = (arguments.model.load()?, Manifest::open(&arguments.labels)?);
     let split = if arguments.split == "train" { Split::Train } else { Split::Test };
     let protocol = Protocol { split, tolerance: arguments.tolerance.into(), ignore: arguments.ignore };
-    let evaluation = evaluate(&model, &manifest, &protocol, &Bar::new())?;
-    if let Some(path) = arguments.html {
+    let of_turns = arguments.turntable || model.manifold().is_some();
+    let wanted = arguments.html.is_some() || !(of_turns || arguments.detection);
+    let evaluation = wanted.then(|| evaluate(&model, &manifest, &protocol, &Bar::new())).transpose()?;
+    if let Some((path, evaluation)) = arguments.html.zip(evaluation.as_ref()) {
         write_whole(path, evaluation.html()?.as_bytes())?;
     }
-    let report = evaluation.report();
-    let text = if arguments.json { serde_json::to_string(&report)? } else { report.to_string() };
+    match evaluation {
+        _ if arguments.detection => {
+            print(detection::evaluate(&model, &manifest, &protocol, &Bar::new())?, arguments.json)
+        }
+        Some(evaluation) if !of_turns => print(evaluation.report(), arguments.json),
+        _ => {
+            let mut turns = manifest.turns(Some(split));
+            turns.retain(|turn| !protocol.ignore.iter().any(|name| name.eq_ignore_ascii_case(&turn.category)));
+            print(turntable::evaluate(&model, &turns, &Bar::new())?, arguments.json)
+        }
+    }
+}
+
+fn print(report: impl serde::Serialize + std::fmt::Display, json: bool) -> crate::Outcome {
+    let text = if json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(std::io::stdout(), "{}", text.trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

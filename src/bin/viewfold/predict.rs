@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use viewfold::{Hints, Prediction, Region};
+use viewfold::{Depth, Hints, Prediction, Region};
 
 use crate::options::{ModelOption, parse_box};
 
@@ -37,10 +37,7 @@ type Answer = Result<Prediction, String>;
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let model = arguments.model.load()?;
     let category = arguments.category.as_deref().map(|name| model.category_named(name)).transpose()?;
-    if arguments.depth.is_some() && (arguments.paths.len() > 1 || arguments.paths[0].is_dir()) {
-        return Err("a depth map belongs to one photo, so --depth takes only one".into());
-    }
-    let depth = arguments.depth.as_ref().map(viewfold::dataset::read_depth).transpose()?;
+    let depth = depth_of(arguments.depth.as_deref(), &arguments.paths)?;
     let hints = Hints { region: arguments.region, category, depth: depth.as_ref() };
     if arguments.csv {
         writeln!(io::stdout(), "image,category,confidence,azimuth,elevation,x,y,width,height,error")?;
@@ -53,7 +50,15 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     crate::batch::each_photo(&arguments.paths, |photo| model.predict(photo, hints), print)
 }
 
-fn print_json(path: &Path, answer: Answer) -> io::Result<()> {
+/// The depth map that goes with the only photo among `paths`.
+pub fn depth_of(depth: Option<&Path>, paths: &[PathBuf]) -> Result<Option<Depth>, Box<dyn std::error::Error>> {
+    if depth.is_some() && (paths.len() > 1 || paths[0].is_dir()) {
+        return Err("a depth map belongs to one photo, so --depth takes only one".into());
+    }
+    Ok(depth.map(viewfold::dataset::read_depth).transpose()?)
+}
+
+pub fn print_json(path: &Path, answer: Answer) -> io::Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
         image: &'a str,
@@ -86,7 +91,7 @@ fn print_csv(path: &Path, answer: Answer) -> io::Result<()> {
     writer.flush()
 }
 
-fn print_words(path: &Path, answer: Answer) -> io::Result<()> {
+pub fn print_words(path: &Path, answer: Answer) -> io::Result<()> {
     // A name with control characters in it must not steer the terminal.
     let plain = |line: String| line.replace(char::is_control, "\u{fffd}");
     match answer {

@@ -45,7 +45,8 @@ impl Dense {
     /// Runs `work` on each band of columns, with the first column's index.
     fn each_band(&mut self, work: impl Fn(usize, MatMut<'_, f32>) + Sync) {
         let height = self.height();
-        let (mut rest, mut bands) = (MatMut::from_row_major_slice_mut(&mut self.values, height, self.columns), Vec::new());
+        let (mut rest, mut bands) =
+            (MatMut::from_row_major_slice_mut(&mut self.values, height, self.columns), Vec::new());
         while rest.ncols() > 0 {
             let (band, width);
             width = rest.ncols().min(BAND);
@@ -86,13 +87,24 @@ impl Dense {
             let value = |column, row| T::from(self.values[row * self.columns + start + column]);
             let band = Mat::from_fn(BAND.min(self.columns - start), height, value);
             let (lower, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-            triangular::matmul(&mut sum, lower, Accum::Add, band.transpose(), full, &band, full, T::from(1.0), Par::Seq);
+            triangular::matmul(
+                &mut sum,
+                lower,
+                Accum::Add,
+                band.transpose(),
+                full,
+                &band,
+                full,
+                T::from(1.0),
+                Par::Seq,
+            );
             sum
         };
         let starts: Vec<usize> = (0..self.columns).step_by(BAND).collect();
         // A fixed split, so that the sum does not depend on the number of cores.
         let parts = starts.par_chunks(starts.len().div_ceil(4));
-        let parts: Vec<Mat<T>> = parts.map(|part| part.iter().copied().fold(Mat::zeros(height, height), add_band)).collect();
+        let parts: Vec<Mat<T>> =
+            parts.map(|part| part.iter().copied().fold(Mat::zeros(height, height), add_band)).collect();
         parts.into_iter().fold(Mat::zeros(height, height), |sum, part| sum + part)
     }
 
@@ -100,7 +112,8 @@ impl Dense {
     pub(crate) fn pseudoinverse(&self) -> Result<Self> {
         let svd = Svd::of(self.clone(), usize::MAX)?;
         let weights = &svd.weights;
-        let shrunk = Self::from_fn(svd.values.len(), weights.height(), |at, row| weights.row(row)[at] / svd.values[at].powi(2));
+        let shrunk =
+            Self::from_fn(svd.values.len(), weights.height(), |at, row| weights.row(row)[at] / svd.values[at].powi(2));
         Ok(svd.scaled.transposed().times(&shrunk))
     }
 }
@@ -185,7 +198,8 @@ impl RunningSvd {
     }
 
     fn fold(&mut self, rank: usize) -> Result<Svd> {
-        let mut svd = Svd::of(Dense { columns: self.rows.columns, values: std::mem::take(&mut self.rows.values) }, rank)?;
+        let mut svd =
+            Svd::of(Dense { columns: self.rows.columns, values: std::mem::take(&mut self.rows.values) }, rank)?;
         if let Some(earlier) = self.weights.take() {
             let columns = svd.weights.columns;
             let later = svd.weights.values.split_off(earlier.columns * columns);

@@ -69,7 +69,8 @@ pub(super) fn length_of<D: AsRef<[f32]>>(views: &[(Viewpoint, D)]) -> Result<usi
 pub fn circles(views: impl IntoIterator<Item = Viewpoint>) -> Vec<Vec<usize>> {
     const GAP_DEGREES: f64 = 10.0;
     const FEWEST: usize = 6;
-    let mut heights: Vec<(usize, f64)> = views.into_iter().map(|view| view.elevation.unwrap_or(0.0)).enumerate().collect();
+    let mut heights: Vec<(usize, f64)> =
+        views.into_iter().map(|view| view.elevation.unwrap_or(0.0)).enumerate().collect();
     heights.sort_by(|a, b| a.1.total_cmp(&b.1));
     let mut circles: Vec<Vec<usize>> = Vec::new();
     for circle in heights.chunk_by(|a, b| b.1 - a.1 <= GAP_DEGREES) {

@@ -73,7 +73,10 @@ impl Learner {
     pub fn new(settings: Settings) -> Result<Self> {
         let kernel = settings.kernel()?;
         let range = kernel.elevations.filter(|_| settings.solver != Solver::Nearest);
-        let grid = Grid { azimuths: settings.views, elevations: range.map_or(Vec::new(), |range| levels(range, ELEVATION_STEP)) };
+        let grid = Grid {
+            azimuths: settings.views,
+            elevations: range.map_or(Vec::new(), |range| levels(range, ELEVATION_STEP)),
+        };
         Ok(Self { settings, kernel, grid, categories: Vec::new(), owners: Vec::new(), gathered: None })
     }
 
@@ -97,14 +100,20 @@ impl Learner {
     /// Takes all of one object's views, which may be any number at any viewpoints.
     ///
     /// Fails if a descriptor is not finite, or differs in length from any before it.
-    pub fn add<D: AsRef<[f32]>>(&mut self, category: &str, instance: Option<&str>, views: &[(Viewpoint, D)]) -> Result<()> {
+    pub fn add<D: AsRef<[f32]>>(
+        &mut self,
+        category: &str,
+        instance: Option<&str>,
+        views: &[(Viewpoint, D)],
+    ) -> Result<()> {
         let length = mapping::length_of(views)?;
         if let Some((known, _)) = self.gathered.as_ref().filter(|gathered| gathered.0 != length) {
             return Err(Error::Data(format!("a descriptor has {length} values, and those before it had {known}")));
         }
         self.check_size(self.owners.len() + 1, length)?;
         let index = self.categories.iter().position(|known| known == category).unwrap_or(self.categories.len());
-        let owner = |elevation| Owner { category: index, instance: instance.map(Into::into), elevation, degenerate: false };
+        let owner =
+            |elevation| Owner { category: index, instance: instance.map(Into::into), elevation, degenerate: false };
         let (settings, kernel) = (&self.settings, &self.kernel);
         match &mut self.gathered.get_or_insert_with(|| (length, Gathered::new(settings, kernel, length))).1 {
             Gathered::Photos(bases, viewpoints) => {

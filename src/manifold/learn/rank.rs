@@ -76,8 +76,8 @@ impl RankAnalysis {
         self.categories.get(category).is_some_and(|Pool { mean, spreads }| {
             let own = spreads.values().sum::<f32>() / spreads.len() as f32;
             let [shared, loose] = Self::POOLED.map(|multiple| multiple * self.threshold);
-            if std::env::var("DBG").is_ok() { eprintln!("{category} own {own} mean {:?}", self.spread(mean)); }
-            own < self.threshold || (spreads.len() > 1 && own < loose && self.spread(mean).is_ok_and(|mean| mean < shared))
+            own < self.threshold
+                || (spreads.len() > 1 && own < loose && self.spread(mean).is_ok_and(|mean| mean < shared))
         })
     }
 

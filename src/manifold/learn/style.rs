@@ -22,7 +22,8 @@ impl StyleSpace {
     pub fn unsupervised(mappings: &[Mapping], dimensions: usize) -> Result<Self> {
         let shape = |mapping: &Mapping| (mapping.coefficients.height(), mapping.coefficients.values.len());
         let common = mappings.first().map(shape).filter(|first| mappings.iter().all(|other| shape(other) == *first));
-        let (centres, length) = common.ok_or_else(|| Error::Data("a style space needs mappings of one shape".into()))?;
+        let (centres, length) =
+            common.ok_or_else(|| Error::Data("a style space needs mappings of one shape".into()))?;
         let mut svd = RunningSvd::new(length, dimensions.max(1));
         mappings.iter().try_for_each(|mapping| svd.push(&mapping.coefficients.values))?;
         Ok(Self::from_svd(svd.finish()?, centres))
@@ -50,7 +51,8 @@ impl StyleSpace {
             points.mix(&categories.iter().map(|other| if *other == category { share } else { 0.0 }).collect::<Vec<_>>())
         };
         let mut known = std::collections::HashMap::new();
-        let means = categories.iter().map(|&category| known.entry(category).or_insert_with(|| mean_of(category)).clone());
+        let means =
+            categories.iter().map(|&category| known.entry(category).or_insert_with(|| mean_of(category)).clone());
         let (means, points) = (Dense::from_rows(width, means).wide(), points.wide());
         let strays = &points - &means;
         let floor = (SHRINKAGE * strays.squared_norm_l2() + 1e-6 * points.squared_norm_l2()) / width as f64;
@@ -83,11 +85,13 @@ impl StyleSpace {
         use rayon::prelude::*;
         let (map, length) = (kernel.at(view), self.tensor.columns / self.centres);
         let mut values = vec![0.0; self.dimensions() * length];
-        values.par_chunks_mut(length).zip(self.tensor.values.par_chunks(self.tensor.columns)).for_each(|(sum, slices)| {
-            for (slice, weight) in slices.chunks_exact(length).zip(&map).filter(|(_, weight)| **weight > 1e-7) {
-                sum.iter_mut().zip(slice).for_each(|(sum, value)| *sum += weight * value);
-            }
-        });
+        values.par_chunks_mut(length).zip(self.tensor.values.par_chunks(self.tensor.columns)).for_each(
+            |(sum, slices)| {
+                for (slice, weight) in slices.chunks_exact(length).zip(&map).filter(|(_, weight)| **weight > 1e-7) {
+                    sum.iter_mut().zip(slice).for_each(|(sum, value)| *sum += weight * value);
+                }
+            },
+        );
         Dense { columns: length, values }
     }
 }

@@ -1,6 +1,8 @@
 //! `viewfold train`.
 
-use std::path::PathBuf;
+pub mod turns;
+
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use viewfold::Model;
@@ -12,24 +14,46 @@ use crate::options::parse_output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Manifests of labelled photos
+    /// Manifests of labelled photos, or folders of category/object/ folders that each hold one turn
     #[arg(value_name = "LABELS.csv", required = true)]
     labels: Vec<PathBuf>,
     /// Where to write the model. A file that is there is replaced only if training succeeds
     #[arg(short, long, value_name = "FILE.vfm", value_parser = parse_output)]
     output: PathBuf,
     /// Settings for learning from single photos, as in models/default.toml
-    #[arg(long, value_name = "FILE.toml")]
+    #[arg(long, value_name = "FILE.toml", conflicts_with = "turns")]
     recipe: Option<PathBuf>,
     /// A table of meshes to render, with the columns mesh and category
-    #[arg(long, value_name = "MESHES.csv")]
+    #[arg(long, value_name = "MESHES.csv", conflicts_with = "turns")]
     meshes: Option<PathBuf>,
     /// A network's published weights, in place of the default model's network
     #[arg(long, value_name = "FILE.safetensors", requires = "recipe")]
     weights: Option<PathBuf>,
+    #[command(flatten)]
+    turns: turns::Options,
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
+    let manifests: Vec<Manifest> = arguments.labels.iter().map(Manifest::open).collect::<Result<_, _>>()?;
+    let for_photos = arguments.recipe.is_some() || arguments.meshes.is_some();
+    if arguments.turns != turns::Options::default() || (!for_photos && manifests.iter().all(Manifest::is_of_turns)) {
+        turns::run(&manifests, arguments.turns, &arguments.output)
+    } else {
+        from_single_photos(manifests, &arguments)
+    }
+}
+
+fn write(model: &Model, output: &Path) -> viewfold::Result<()> {
+    /// More names than this would bury the lines that follow.
+    const NAMED: usize = 20;
+    let (bytes, names) = (model.to_bytes(), model.categories());
+    write_whole(output, &bytes)?;
+    let known = if names.len() > NAMED { format!("{} categories", names.len()) } else { names.join(", ") };
+    eprintln!("Wrote {} ({} KB): {}", output.display(), bytes.len() / 1000, known.replace(char::is_control, " "));
+    Ok(())
+}
+
+fn from_single_photos(manifests: Vec<Manifest>, arguments: &Arguments) -> crate::Outcome {
     let named = |path: &PathBuf, error: &dyn std::error::Error| format!("{}: {error}", path.display());
     let recipe = match &arguments.recipe {
         Some(path) => Recipe::parse(&std::fs::read_to_string(path).map_err(|error| named(path, &error))?)
@@ -38,17 +62,13 @@ pub fn run(arguments: Arguments) -> crate::Outcome {
     };
     let weights =
         arguments.weights.as_ref().map(|path| std::fs::read(path).map_err(|error| named(path, &error))).transpose()?;
-    let data = TrainingData {
-        manifests: arguments.labels.iter().map(Manifest::read).collect::<Result<_, _>>()?,
-        meshes: arguments.meshes.as_ref().map(read_meshes).transpose()?.unwrap_or_default(),
-    };
+    let data =
+        TrainingData { manifests, meshes: arguments.meshes.as_ref().map(read_meshes).transpose()?.unwrap_or_default() };
     let Fitted { model, held_out } = match &weights {
         Some(bytes) => from_photos(&data, NetworkSource::Weights(bytes), &recipe, &Bar::new()),
         None => from_photos(&data, NetworkSource::Model(&Model::default_model()), &recipe, &Bar::new()),
     }?;
-    let bytes = model.to_bytes();
-    write_whole(&arguments.output, &bytes)?;
-    eprintln!("Wrote {} ({} KB): {}", arguments.output.display(), bytes.len() / 1000, model.categories().join(", "));
+    write(&model, &arguments.output)?;
     let tallies = [
         (held_out.named, "were named rightly"),
         (held_out.faced, "were named and within 30°"),

@@ -1,1 +1,0 @@
-//! Fitting the object-view manifold to turns of objects.
