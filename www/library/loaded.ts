@@ -1,6 +1,7 @@
 /** What the methods of one `load()` have in common. */
 
 import type { Input, Output, Verb } from "../shared/contract.js";
+import type { Hints } from "../shared/prediction.js";
 import type { Model } from "./engine.js";
 import { unlessAborted } from "./lifetime.js";
 import type { User } from "./pool.js";
@@ -26,4 +27,15 @@ export async function ask<V extends Verb>(
   const call = model.channel.call(verb, whole, { signal, transfer: movable(photo) });
   // Not a listener on `lifetime` for each call, since Node warns of more than ten.
   return call.finally(() => lifetime.throwIfAborted());
+}
+
+/** Plain values, since a box may be a DOMRect or a framework's proxy, which cannot be posted. */
+export function plain({ box, category, depth }: Hints): Hints {
+  return {
+    box: box ? { x: box.x, y: box.y, width: box.width, height: box.height } : undefined,
+    category: category ?? undefined,
+    depth: depth
+      ? { data: depth.data.slice(), width: depth.width, height: depth.height }
+      : undefined,
+  };
 }

@@ -5,7 +5,7 @@ import type { Hints, Prediction } from "../shared/prediction.js";
 import type { OnProgress } from "./download.js";
 import { type Build, type ModelSource, useModel } from "./engine.js";
 import { unlessAborted } from "./lifetime.js";
-import { ask, type Loaded } from "./loaded.js";
+import { ask, type Loaded, plain } from "./loaded.js";
 import { type ManifoldMethods, manifoldMethods } from "./methods/manifold.js";
 import { type TeachMethods, teachMethods } from "./methods/teach.js";
 import { type TrackMethods, trackMethods } from "./methods/track.js";
@@ -34,17 +34,6 @@ export interface Viewfold extends ManifoldMethods, TeachMethods, TrackMethods, T
   predict(source: Source, options?: PredictOptions): Promise<Prediction>;
   /** Frees the model, and the worker if nothing else uses it. Calls in progress are rejected. */
   close(): void;
-}
-
-/** Plain values, since a box may be a DOMRect or a framework's proxy, which cannot be posted. */
-function plain({ box, category, depth }: Hints): Hints {
-  return {
-    box: box ? { x: box.x, y: box.y, width: box.width, height: box.height } : undefined,
-    category: category ?? undefined,
-    depth: depth
-      ? { data: depth.data.slice(), width: depth.width, height: depth.height }
-      : undefined,
-  };
 }
 
 export async function loadBuild(build: Build, options: LoadOptions = {}): Promise<Viewfold> {

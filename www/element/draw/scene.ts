@@ -25,7 +25,7 @@ export function contain(photo: Size, frame: Size): Box {
 }
 
 /** The ground under the object in `box`, moved as far as it takes to stay inside `frame`. */
-function groundUnder(box: Box, estimate: number | null, frame: Size): Disc {
+export function groundUnder(box: Box, estimate: number | null, frame: Size): Disc {
   const elevation = clamp(estimate ?? 0, LOWEST_ELEVATION, 70);
   const unit = { x: 0, y: 0, radius: 1, elevation };
   const [[, below], [, above]] = [project(unit, 0, 1), project(unit, 180, 1)];
@@ -41,7 +41,11 @@ function groundUnder(box: Box, estimate: number | null, frame: Size): Disc {
   };
 }
 
-function drawDirection(context: CanvasRenderingContext2D, disc: Disc, prediction: Prediction) {
+export function drawDirection(
+  context: CanvasRenderingContext2D,
+  disc: Disc,
+  prediction: Prediction,
+) {
   if (prediction.azimuth === null) return;
   const band = new Path2D(ring(disc, prediction.azimuths));
   const pointer = new Path2D(arrow(disc, prediction.azimuth));
