@@ -23,7 +23,7 @@ function snippet(form: HTMLFormElement): string {
     width: "100%",
     height: "720",
     loading: "lazy",
-    allow: "clipboard-write",
+    allow: "camera; clipboard-write",
   });
 }
 

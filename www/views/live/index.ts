@@ -4,6 +4,7 @@ import { dial } from "../../element/dial.js";
 import { adopt, button, h } from "../../element/dom.js";
 import type { MakeView } from "../../element/views.js";
 import { describe, percent, what, whichWay } from "../../element/words.js";
+import type { Model } from "../../library/engine.js";
 import { isVideo } from "../../library/lesson.js";
 import { atEnd } from "../../library/lifetime.js";
 import { follow, frames } from "../../library/tracking.js";
@@ -12,6 +13,7 @@ import { ViewfoldError } from "../../shared/error.js";
 import { cameras, Feed } from "./feed.js";
 import css from "./live.css";
 import { Overlay } from "./overlay.js";
+import { Turned } from "./turned.js";
 
 /** A screen reader is told the answer no more often than this. */
 const ANNOUNCE_MS = 3000;
@@ -44,12 +46,12 @@ const live: MakeView = (context, _tabs, intake) => {
     verdict.replaceChildren(verdict.firstChild as Node, dial());
   }
 
-  function present({ prediction, elapsedMs }: Timed, accent: string): void {
+  function present({ prediction, elapsedMs }: Timed, accent: string, turned?: string): void {
     const { videoWidth: width, videoHeight: height } = feed.video;
     overlay.draw(prediction, { width, height }, accent);
     const known = prediction.category !== null;
     name.textContent = what(prediction);
-    way.textContent = known ? whichWay(prediction) : "Not one that it knows.";
+    way.textContent = known ? whichWay(prediction) : (turned ?? "Not one that it knows.");
     const sure = known ? `${percent(prediction.confidence)} sure · ` : "";
     facts.textContent = `${sure}${Math.max(1, Math.round(elapsedMs))} ms a frame`;
     verdict.lastChild?.replaceWith(dial(prediction));
@@ -67,22 +69,21 @@ const live: MakeView = (context, _tabs, intake) => {
     try {
       const { accent } = context;
       let announced = Number.NEGATIVE_INFINITY;
-      let [loading, answer] = [
-        undefined as unknown,
-        undefined as unknown as ReturnType<typeof follow>,
-      ];
-      for await (const _ of frames(feed.video, playing)) {
+      const turned = new Turned(feed.video, playing);
+      let loading: Promise<Model> | undefined;
+      let answer: ReturnType<typeof follow> | undefined;
+      for await (const timeMs of frames(feed.video, playing)) {
         // Another tab may teach an object, and the page may change the model.
-        if (loading !== context.model.get()) {
+        if (!answer || loading !== context.model.get()) {
           loading = context.model.get();
-          answer = follow({ model: await context.model.get() }, playing);
-          if (feed.video.readyState < feed.video.HAVE_CURRENT_DATA) continue;
+          answer = follow({ model: await loading }, playing);
         }
-        const timed = await answer(feed.video, feed.video.currentTime * 1000).catch((thrown) => {
-          if (loading === context.model.get()) throw thrown;
+        const timed = await answer(feed.video, timeMs).catch((thrown) => {
+          if (loading === context.model.get() && !feed.video.seeking) throw thrown;
         });
-        if (!timed) continue;
-        present(timed, accent);
+        if (!timed || playing.aborted) continue;
+        turned.follow(timed.prediction.category === null);
+        present(timed, accent, turned.words);
         context.emit(timed.prediction);
         if (performance.now() - announced < ANNOUNCE_MS) continue;
         announced = performance.now();

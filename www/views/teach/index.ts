@@ -39,6 +39,9 @@ const teach: MakeView = (context, tabs, intake) => {
   const stage = h("div", { class: "stage", part: "stage" });
   const step = h("div", { class: "step" });
   const name = h("input", { type: "text", maxlength: "80", placeholder: "my kettle" });
+  name.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) step.querySelector<HTMLElement>("[name=save]")?.click();
+  });
   const choose = () => intake.choose("photos");
   const list = objectList(context, tools, choose);
   const form = h("div", { class: "lesson" }, h("label", {}, "Name", name), step);
@@ -64,7 +67,7 @@ const teach: MakeView = (context, tabs, intake) => {
     const focused = step.contains(context.root.activeElement);
     stage.replaceChildren(...picture);
     const text = typeof words === "string" ? h("p", {}, words) : words;
-    step.replaceChildren(text, h("div", { class: "row" }, ...actions));
+    step.replaceChildren(text, h("div", { class: "buttons" }, ...actions));
     if (focused) actions[0]?.focus();
   }
 
@@ -115,7 +118,7 @@ const teach: MakeView = (context, tabs, intake) => {
       if (!started) return welcome();
       const count = h("p", {}, "Turn it slowly, until its front is back.");
       const done = button("Done", () => feed.stop(), { class: "primary" });
-      step.replaceChildren(count, h("div", { class: "row" }, done, cancel()));
+      step.replaceChildren(count, h("div", { class: "buttons" }, done, cancel()));
       done.focus();
       await record(lesson, feed.video, playing, () => {
         count.textContent = `Turn it slowly, until its front is back. Views: ${lesson.count}.`;
@@ -155,7 +158,7 @@ const teach: MakeView = (context, tabs, intake) => {
       await keep().catch((thrown) => context.fail(thrown));
       save.disabled = false;
     });
-    save.className = "primary";
+    Object.assign(save, { className: "primary", name: "save" });
     present(picture, words, save, cancel());
   }
 

@@ -59,7 +59,14 @@ export function objectList(context: Context, tools: () => Promise<Model>, choose
   const none = h("p", { class: "faint" }, "None yet. They are kept in this browser.");
   const [undoText, undo] = [h("span", { role: "status" }), button("Undo", restore)];
   const exporter = button("Export", exportAll);
-  const actions = h("div", { class: "row" }, exporter, button("Import", choose), undoText, undo);
+  const actions = h(
+    "div",
+    { class: "buttons" },
+    exporter,
+    button("Import", choose),
+    undoText,
+    undo,
+  );
   const element = h(
     "div",
     { class: "shelf" },

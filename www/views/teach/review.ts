@@ -10,6 +10,8 @@ import { coverage, coverageWords } from "./coverage.js";
 /** Until it is saved under the user's name for it. */
 export const DRAFT_NAME = "object";
 
+const UNMARKED: Marks = { front: undefined, closes: undefined, direction: undefined, even: false };
+
 function summary(card: Card, course: Course, marks: Marks): string {
   if (!card.hasAzimuth) {
     return "It looks the same from every side, so it will be named but given no angle.";
@@ -43,6 +45,8 @@ export class Review {
   readonly #place = h("span");
   readonly #summary = h("p", { role: "status" });
   readonly #ring = h("div");
+  /** Whether the angle's field holds something that a correction in progress must not wipe. */
+  #typing = false;
   #marks: Marks;
   #learned: [Card, Course];
   #learning: Promise<unknown> = Promise.resolve();
@@ -54,9 +58,17 @@ export class Review {
     const initial = { azimuths: lesson.azimuths };
     this.#marks = initial;
     this.#slider.max = String(lesson.count - 1);
-    this.#slider.addEventListener("input", () => this.#present());
+    this.#slider.addEventListener("input", () => {
+      this.#typing = false;
+      this.#present();
+    });
+    this.#angle.addEventListener("input", () => {
+      this.#typing = true;
+    });
     this.#angle.addEventListener("change", () => {
-      if (Number.isFinite(this.#angle.valueAsNumber)) this.#pin(this.#angle.valueAsNumber);
+      const [view, azimuth] = [this.#index, this.#angle.valueAsNumber];
+      this.#typing = false;
+      if (Number.isFinite(azimuth)) this.#correct(() => this.#pinned(view, azimuth));
     });
     const even = h("input", { type: "checkbox" });
     even.addEventListener("change", () => this.#correct({ even: even.checked }));
@@ -73,8 +85,7 @@ export class Review {
     ];
     const reset = () => {
       even.checked = false;
-      this.#marks = {};
-      this.#correct(initial);
+      this.#correct({ ...UNMARKED, ...initial });
     };
     this.controls = h(
       "div",
@@ -83,7 +94,7 @@ export class Review {
       h("div", { class: "scrub" }, this.#slider, this.#place),
       h(
         "div",
-        { class: "row" },
+        { class: "buttons" },
         button("This is the front", () => this.#correct({ front: this.#index })),
         ...(lesson.azimuths ? [] : estimated),
         button("Reset", reset),
@@ -102,19 +113,20 @@ export class Review {
     return this.#slider.valueAsNumber;
   }
 
-  /** Fixes this view's angle. The front stays where it is, as a fixed angle of its own. */
-  #pin(azimuth: number): void {
+  /** The marks that fix a view's angle. The front stays where it is, as a fixed angle of its own. */
+  #pinned(view: number, azimuth: number): Marks {
     const { azimuths: given = [], front } = this.#marks;
     const shown = this.#learned[1].azimuths;
     const azimuths = shown.map((angle, at) => (given[at] == null ? null : angle));
     if (front !== undefined || given.length === 0) azimuths[front ?? 0] = 0;
-    azimuths[this.#index] = azimuth;
-    this.#correct({ azimuths, front: undefined });
+    azimuths[view] = azimuth;
+    return { azimuths, front: undefined };
   }
 
-  #correct(change: Marks): void {
+  /** A change that depends on the marks is a function, called once those before it are applied. */
+  #correct(change: Marks | (() => Marks)): void {
     const apply = async () => {
-      const marks = { ...this.#marks, ...change };
+      const marks = { ...this.#marks, ...(typeof change === "function" ? change() : change) };
       this.controls.ariaBusy = "true";
       this.#learned = await this.#lesson.learn(DRAFT_NAME, marks);
       this.#marks = marks;
@@ -130,7 +142,7 @@ export class Review {
     const place = `${this.#index + 1} of ${this.#lesson.count}`;
     this.#place.textContent = card.hasAzimuth ? `${place}, ${degrees(azimuth)}` : place;
     this.#slider.ariaValueText = this.#place.textContent;
-    this.#angle.value = String(Math.round(azimuth) % 360);
+    if (!this.#typing) this.#angle.value = String(Math.round(azimuth) % 360);
     const words = summary(card, course, this.#marks);
     if (this.#summary.textContent !== words) this.#summary.textContent = words;
     this.#ring.replaceChildren(coverage(card, card.hasAzimuth ? azimuth : undefined));
