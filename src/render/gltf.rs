@@ -1,6 +1,7 @@
 use gltf::mesh::Mode;
 use gltf::{Gltf, buffer, image};
 use nalgebra::Matrix4;
+use percent_encoding::percent_decode_str;
 
 use super::Vector;
 use super::mesh::{MAX_TRIANGLES, Material, Mesh, Triangle, decode_texture, missing, unreadable};
@@ -19,7 +20,7 @@ impl Mesh {
                     .map_err(unreadable)?
                     .0);
             }
-            let name = uri.replace("%20", " ");
+            let name = percent_decode_str(uri).decode_utf8_lossy();
             beside(&name).ok_or_else(|| missing(&name))
         };
         let buffers = document.buffers().map(|buffer| match buffer.source() {
