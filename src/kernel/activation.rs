@@ -1,5 +1,4 @@
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
 use serde::{Deserialize, Serialize};
 
 /// What follows a layer's weighted sum.
@@ -17,10 +16,10 @@ pub(crate) enum Activation {
 
 impl Activation {
     #[inline(always)]
-    pub(crate) fn apply<S: Simd>(self, value: f32x16<S>) -> f32x16<S> {
+    pub(crate) fn apply<S: Simd, V: SimdFloat<S, Element = f32>>(self, value: V) -> V {
         match self {
             Self::Linear => value,
-            Self::Relu => bits(value).max(0).bitcast(),
+            Self::Relu => V::from_bits(bits(value).max(bits(V::splat(value.token(), 0.0))).cast_unsigned()),
             Self::HardSigmoid => hard_sigmoid(value),
             Self::HardSwish => value * hard_sigmoid(value),
         }
@@ -41,13 +40,16 @@ impl Activation {
 /// Against a bound that is not negative, floats compare as their bits do. That takes one
 /// instruction in WebAssembly, where the float minimum and maximum take about eight.
 #[inline(always)]
-fn bits<S: Simd>(value: f32x16<S>) -> i32x16<S> {
-    value.bitcast()
+fn bits<S: Simd, V: SimdFloat<S, Element = f32>>(value: V) -> <V::Bits as SimdInt<S>>::Signed {
+    value.to_bits().cast_signed()
 }
 
 #[inline(always)]
-fn hard_sigmoid<S: Simd>(value: f32x16<S>) -> f32x16<S> {
-    bits(value.mul_add(1.0 / 6.0, 0.5)).max(0).min(1f32.to_bits().cast_signed()).bitcast()
+fn hard_sigmoid<S: Simd, V: SimdFloat<S, Element = f32>>(value: V) -> V {
+    let simd = value.token();
+    let line = value.mul_add(V::splat(simd, 1.0 / 6.0), V::splat(simd, 0.5));
+    let (least, most) = (bits(V::splat(simd, 0.0)), bits(V::splat(simd, 1.0)));
+    V::from_bits(bits(line).max(least).min(most).cast_unsigned())
 }
 
 /// Turns scores into probabilities in place, and returns the log of the sum of their exponentials.

@@ -1,7 +1,7 @@
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use super::Filters;
+use super::depthwise::{Filters, RUN};
 use crate::Result;
 use crate::error::require;
 use crate::features::FeatureMap;
@@ -68,7 +68,7 @@ impl Block {
         let (reach, wide) = (side / 2, padded(channels));
         let mut output =
             FeatureMap::zeros(input.rows.div_ceil(self.stride), input.columns.div_ceil(self.stride), channels);
-        let mut lines = vec![vec![0.0; (input.columns + 2 * reach) * wide]; side];
+        let mut lines = vec![vec![0.0; (output.columns.next_multiple_of(RUN) * self.stride + 2 * reach) * wide]; side];
         let mut rows = input.values.chunks_exact(input.columns * padded(input.channels));
         for (index, output) in output.values.chunks_exact_mut(output.columns * wide).enumerate() {
             for _ in 0..if index == 0 { reach + 1 } else { self.stride } {

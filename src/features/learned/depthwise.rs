@@ -1,5 +1,5 @@
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
@@ -44,7 +44,8 @@ impl Filters {
         (&self.weights.as_chunks().0[panel], &self.matrix.biases().as_chunks().0[panel])
     }
 
-    /// Filters one row of output from the 3 or 5 `lines` round it, which have zeros at both ends.
+    /// Filters one row of output from the 3 or 5 `lines` round it, which have zeros at both ends
+    /// and room for a whole number of [runs](RUN).
     pub(super) fn filter_row(
         &self,
         level: Level,
@@ -53,42 +54,49 @@ impl Filters {
         activation: Activation,
         output: &mut [f32],
     ) {
-        match lines.len() {
-            3 => dispatch!(level, simd => filter_row::<_, 3, 9>(simd, self, lines, stride, activation, output)),
-            _ => dispatch!(level, simd => filter_row::<_, 5, 25>(simd, self, lines, stride, activation, output)),
-        }
+        dispatch!(level, simd => match (lines.len(), stride) {
+            (3, 1) => filter_row::<_, 3, 9, 1>(simd, self, lines, activation, output),
+            (3, _) => filter_row::<_, 3, 9, 2>(simd, self, lines, activation, output),
+            (_, 1) => filter_row::<_, 5, 25, 1>(simd, self, lines, activation, output),
+            (_, _) => filter_row::<_, 5, 25, 2>(simd, self, lines, activation, output),
+        });
     }
 }
 
+/// Outputs are made this many at a time, so that they share their loads.
+pub(super) const RUN: usize = 4;
+
 #[simd]
-fn filter_row<S: Simd, const SIDE: usize, const TAPS: usize>(
+fn filter_row<S: Simd, const SIDE: usize, const TAPS: usize, const STRIDE: usize>(
     simd: S,
     filters: &Filters,
     lines: &[Vec<f32>],
-    stride: usize,
     activation: Activation,
     output: &mut [f32],
 ) {
-    let panels = filters.channels().div_ceil(LANES);
-    let output = output.as_chunks_mut::<LANES>().0;
+    let (panels, lanes) = (filters.channels().div_ceil(LANES), S::f32s::LEN);
     let length = lines[0].len() / LANES;
     let lines: [&[[f32; LANES]]; SIDE] = std::array::from_fn(|line| &lines[line].as_chunks().0[..length]);
-    for (column, output) in output.chunks_exact_mut(panels).enumerate() {
-        for (panel, output) in output.iter_mut().enumerate() {
+    for (run, output) in output.as_chunks_mut::<LANES>().0.chunks_mut(RUN * panels).enumerate() {
+        for panel in 0..panels {
             let (weights, bias) = filters.panel::<TAPS>(panel);
-            let mut sum = f32x16::load_array_ref(simd, bias);
-            for across in 0..SIDE {
-                let at = (column * stride + across) * panels + panel;
-                // A sum for each column of taps keeps the chain of additions short.
-                let mut part =
-                    f32x16::load_array_ref(simd, &lines[0][at]) * f32x16::load_array_ref(simd, &weights[across]);
-                for down in 1..SIDE {
-                    let weight = f32x16::load_array_ref(simd, &weights[down * SIDE + across]);
-                    part = f32x16::load_array_ref(simd, &lines[down][at]).mul_add(weight, part);
+            let first = run * RUN * STRIDE * panels + panel;
+            for part in 0..LANES / lanes {
+                let load = |vector: &[f32; LANES]| S::f32s::from_slice(simd, &vector[part * lanes..][..lanes]);
+                let mut sums = [load(bias); RUN];
+                for (line, weights) in lines.iter().zip(weights.as_chunks::<SIDE>().0) {
+                    for (across, weight) in weights.iter().enumerate() {
+                        for (index, sum) in sums.iter_mut().enumerate() {
+                            *sum = load(&line[first + (index * STRIDE + across) * panels]).mul_add(load(weight), *sum);
+                        }
+                    }
                 }
-                sum += part;
+                for (index, sum) in sums.into_iter().enumerate() {
+                    if let Some(vector) = output.get_mut(index * panels + panel) {
+                        activation.apply(sum).store_slice(&mut vector[part * lanes..][..lanes]);
+                    }
+                }
             }
-            activation.apply(sum).store_array(output);
         }
     }
 }

@@ -1,16 +1,16 @@
 //! Learned channels: a small frozen convolutional network of inverted residual blocks.
 
-mod block;
+pub(crate) mod block;
 mod depthwise;
 #[cfg(test)]
 mod reference;
-mod stem;
+pub(crate) mod stem;
 
-pub(crate) use block::{Block, Excitation};
-pub(crate) use depthwise::Filters;
+use block::Block;
+use depthwise::Filters;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
-pub(crate) use stem::Stem;
+use stem::Stem;
 
 use super::FeatureMap;
 use crate::error::require;
@@ -55,6 +55,7 @@ impl Network {
 
 #[cfg(test)]
 mod tests {
+    use super::block::Excitation;
     use super::*;
     use crate::kernel::{Activation, Matrix, levels};
 
