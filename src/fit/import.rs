@@ -3,7 +3,9 @@
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 
-use crate::features::learned::{Block, Excitation, Network, Stem};
+use crate::features::learned::Network;
+use crate::features::learned::block::{Block, Excitation};
+use crate::features::learned::stem::Stem;
 use crate::kernel::{Activation, Matrix};
 use crate::{Error, Result};
 

@@ -83,7 +83,7 @@ pub(crate) const CLUES: usize = 6;
 pub(crate) struct Calibration {
     /// From a category's clues to its log-odds against "none of these".
     pub(crate) weights: [f32; CLUES],
-    /// The confidence under which the answer is null.
+    /// The answer is null when the chances of all the categories come to less.
     pub(crate) threshold: f32,
 }
 

@@ -48,6 +48,11 @@ impl Evidence {
         chances
     }
 
+    /// The chance that it is of any of the categories. Doubt between two of them is no reason to answer null.
+    pub(crate) fn known(&self, weights: &[f32; CLUES]) -> f32 {
+        1.0 - self.chances(weights)[self.clues.len()]
+    }
+
     /// The distribution of the azimuth, were the object of this category.
     pub(crate) fn ring(&self, head: &PhotoHead, category: usize) -> Ring {
         let mut views = self.scores[category * head.views..][..head.views].to_vec();
@@ -55,11 +60,11 @@ impl Evidence {
         Ring::from_views(&views)
     }
 
-    /// The answer: of the `given` category if there is one, or else of the likeliest if it is likely enough.
+    /// The answer: of the `given` category if there is one, or else of the likeliest if it seems known.
     pub(crate) fn answer(&self, head: &PhotoHead, calibration: &Calibration, given: Option<&str>) -> Prediction {
         let names = || head.categories.iter().map(|category| category.name.as_str());
         let mut prediction = Prediction::unknown(self.region, names().zip(self.chances(&calibration.weights)));
-        let likely = prediction.confidence >= f64::from(calibration.threshold);
+        let likely = self.known(&calibration.weights) >= calibration.threshold;
         let name = given.or(likely.then_some(&prediction.categories[0].category));
         if let Some(index) = names().position(|known| Some(known) == name) {
             let category = &head.categories[index];

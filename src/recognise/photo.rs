@@ -17,10 +17,14 @@ pub(super) fn predict(features: &Features, head: &PhotoHead, picture: &Picture<'
 impl PhotoHead {
     /// The evidence on the object in `region`, from its patch and that patch's mirror image.
     pub(crate) fn examine(&self, features: &Features, picture: &Picture<'_>, region: Region) -> Evidence {
-        let patch = features.patch(picture, region);
-        let plain = self.read(&features.maps(&patch), picture.frame(), region, false);
-        let mirrored = self.read(&features.maps(&patch.mirrored()), picture.frame(), region, true);
-        Evidence::pool(self, region, &[plain, mirrored], None)
+        // HOG alone is cheap, and sensitive to the framing, so it also looks a little closer and further.
+        let growths: &[f64] = if features.learned.is_some() { &[0.0] } else { &[-0.06, 0.0, 0.05] };
+        let looks = growths.iter().flat_map(|&growth| {
+            let patch = features.patch(picture, region.grown(growth));
+            let plain = self.read(&features.maps(&patch), picture.frame(), region, false);
+            [plain, self.read(&features.maps(&patch.mirrored()), picture.frame(), region, true)]
+        });
+        Evidence::pool(self, region, &looks.collect::<Vec<_>>(), None)
     }
 
     /// The evidence on the picture's main object.

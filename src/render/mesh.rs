@@ -75,6 +75,15 @@ impl Mesh {
         Ok(Self { points, triangles, materials, normals, parts })
     }
 
+    /// With each point moved a little. It is shaded as it was.
+    #[cfg(feature = "train")]
+    pub(crate) fn reshaped(&self, change: impl Fn(Vector) -> Vector) -> Self {
+        let mut mesh = self.clone();
+        mesh.points.iter_mut().for_each(|point| *point = change(*point));
+        centre(&mut mesh.points);
+        mesh
+    }
+
     /// Whether any of its materials has a texture or a colour of its own.
     pub fn is_coloured(&self) -> bool {
         self.materials

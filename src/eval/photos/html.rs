@@ -127,8 +127,9 @@ fn figure(Case { truth, answer, kind, .. }: &Case) -> Result<String> {
             region.height()
         )
     };
-    let facing =
-        |azimuth: Option<Azimuth>| azimuth.map_or(String::new(), |azimuth| format!(" at {:.0}°", azimuth.degrees()));
+    let facing = |azimuth: Option<Azimuth>| {
+        azimuth.map_or(String::new(), |azimuth| format!(" at {}°", azimuth.degrees().round() % 360.0))
+    };
     Ok(format!(
         "<figure><svg viewBox='0 0 {} {}' role=img><image href='data:image/jpeg;base64,{}'/>{}{}</svg>\
          <figcaption>{}{}: {}{}, answered {}{} ({:.0}%)</figure>",

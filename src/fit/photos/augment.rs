@@ -10,8 +10,8 @@ use crate::fit::descent::normal;
 /// As another camera might have taken it: other colours and exposure, fewer pixels, more compression.
 pub(super) fn vary(mut picture: Picture<'static>, random: &mut Rng) -> Picture<'static> {
     let (width, height) = (picture.width(), picture.height());
-    if random.f32() < 0.2 {
-        let scale = between(0.35, 0.75, random);
+    if random.f32() < 0.25 {
+        let scale = between(0.15, 0.7, random);
         picture = picture.resized((width as f64 * scale) as usize, (height as f64 * scale) as usize);
         if random.bool() {
             picture = encode_jpeg(&picture, random.u8(30..80)).and_then(|file| decode_photo(&file)).unwrap_or(picture);
@@ -24,11 +24,7 @@ pub(super) fn vary(mut picture: Picture<'static>, random: &mut Rng) -> Picture<'
             let gain = 255.0 * (gain + normal(random) * 0.04).exp();
             std::array::from_fn::<u8, 256, _>(|level| ((level as f64 / 255.0).powf(gamma) * gain) as u8)
         });
-        let order = match random.u8(..10) {
-            0 => [1, 1, 1],
-            1 => [2, 1, 0],
-            _ => [0, 1, 2],
-        };
+        let order = if random.f32() < 0.1 { [1, 1, 1] } else { [0, 1, 2] };
         for pixel in picture.pixels_mut() {
             let level = |channel: usize| curves[channel][usize::from(pixel[order[channel]])];
             *pixel = [level(0), level(1), level(2), 255];

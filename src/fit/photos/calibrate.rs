@@ -25,6 +25,9 @@ pub(super) const UNCALIBRATED: Calibration = Calibration { weights: [1.0, -1.0, 
 /// Fewer trials than this say too little to move anything.
 const ENOUGH: usize = 40;
 
+/// What a truncated or occluded object counts for. At full weight, sofas under people make a person pass for one.
+const HARD_WEIGHT: f64 = 0.25;
+
 pub(super) fn trials(
     scenes: &Scenes<'_>,
     features: &Features,
@@ -69,13 +72,12 @@ pub(super) fn calibrate(trials: &[Trial], null_rate: f64) -> [Calibration; 2] {
         [true, false].map(|boxed| weights(&trials.iter().filter(|trial| trial.boxed == boxed).collect::<Vec<_>>()));
     let mut unknown = BTreeMap::<usize, Vec<f32>>::new();
     for trial in trials.iter().filter(|trial| !trial.boxed && trial.truth.is_none()) {
-        let confidence = trial.evidence.chances(&located).into_iter().rev().skip(1).fold(0.0, f32::max);
-        unknown.entry(trial.set).or_default().push(confidence);
+        unknown.entry(trial.set).or_default().push(trial.evidence.known(&located));
     }
     // The threshold that the hardest set needs.
-    let thresholds = unknown.into_values().filter(|confidences| confidences.len() >= ENOUGH).map(|mut confidences| {
-        confidences.sort_by(f32::total_cmp);
-        confidences[((confidences.len() - 1) as f64 * null_rate).round() as usize]
+    let thresholds = unknown.into_values().filter(|chances| chances.len() >= ENOUGH).map(|mut chances| {
+        chances.sort_by(f32::total_cmp);
+        chances[((chances.len() - 1) as f64 * null_rate).round() as usize]
     });
     let threshold = thresholds.reduce(f32::max).map_or(UNCALIBRATED.threshold, |threshold| threshold.clamp(0.25, 0.9));
     [boxed, located].map(|weights| Calibration { weights, threshold })
@@ -94,16 +96,15 @@ fn weights(trials: &[&Trial]) -> [f32; CLUES] {
         let (mut slope, mut curvature) = ((weights - prior) * 0.2, SMatrix::<f64, CLUES, CLUES>::identity() * 0.2);
         for Trial { evidence, truth, .. } in trials {
             let chances = evidence.chances(&weights.cast::<f32>().into());
+            let weight = if truth.is_some_and(|truth| truth.hard) { HARD_WEIGHT } else { 1.0 };
             let mut mean = Clues::zeros();
             for (clues, chance) in evidence.clues.iter().map(widen).zip(chances.into_iter().map(f64::from)) {
                 mean += clues * chance;
-                curvature += clues * clues.transpose() * chance;
+                curvature += clues * clues.transpose() * chance * weight;
             }
-            curvature -= mean * mean.transpose();
-            slope += mean
-                - truth
-                    .and_then(|truth| truth.category)
-                    .map_or(Clues::zeros(), |category| widen(&evidence.clues[category]));
+            let right = truth.and_then(|truth| truth.category).map(|category| widen(&evidence.clues[category]));
+            curvature -= mean * mean.transpose() * weight;
+            slope += (mean - right.unwrap_or_else(Clues::zeros)) * weight;
         }
         let step = curvature.cholesky().map_or(Clues::zeros(), |factor| factor.solve(&slope));
         weights -= (step * 0.5).cap_magnitude(0.5);

@@ -17,8 +17,8 @@ use crate::{Azimuth, Error, Picture, Progress, Region, Result};
 /// What a box shows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Content {
-    /// An object of this category, which is this one in its scene.
-    Known { category: usize, object: usize },
+    /// An object of this category.
+    Known(usize),
     /// Nothing known.
     Other,
     /// Too little of a known object to name it, but too much to reject.
@@ -28,7 +28,6 @@ pub(super) enum Content {
 pub(super) struct Crop {
     /// Its maps, with each cell projected.
     pub(super) joined: Stored,
-    pub(super) mirrored: bool,
     pub(super) content: Content,
     pub(super) azimuth: Option<Azimuth>,
     pub(super) coarse: bool,
@@ -40,7 +39,7 @@ pub(super) struct Crop {
 }
 
 /// An object smaller than this many pixels a side shows too little to learn from.
-const LEAST_SIDE: f64 = 24.0;
+const LEAST_SIDE: f64 = 16.0;
 
 fn boxes(scene: &Scene<'_>, frame: Region, objects: &[Object], jitter: f64, random: &mut Rng) -> Vec<Region> {
     let mut boxes = Vec::new();
@@ -49,7 +48,7 @@ fn boxes(scene: &Scene<'_>, frame: Region, objects: &[Object], jitter: f64, rand
         let side = region.area().sqrt();
         let count = match object.category {
             _ if side < LEAST_SIDE.min(frame.area().sqrt() / 2.0) => 0,
-            Some(_) if side < 2.0 * LEAST_SIDE => scene.usage.crops.div_ceil(3),
+            Some(_) if side < 3.0 * LEAST_SIDE => scene.usage.crops.div_ceil(3),
             Some(_) => scene.usage.crops,
             None if region.area() > 0.08 * frame.area() => scene.usage.other_crops,
             None => scene.usage.other_crops.min(usize::from(random.f32() < 0.2)),
@@ -94,7 +93,6 @@ pub(super) fn cut(
             known().filter_map(|(.., other)| other.intersection(region)).map(Region::area).sum::<f64>() / region.area();
         let mut crop = Crop {
             joined: Stored::new(&Reduction::join(cells, &maps)),
-            mirrored,
             content: if covered < 0.12 { Content::Other } else { Content::Unclear },
             azimuth: None,
             coarse: false,
@@ -111,7 +109,7 @@ pub(super) fn cut(
                 ((truth.edges()[edge] - region.edges()[edge]) / size[edge % 2] / regressed::NUDGE_UNIT) as f32
             }));
             if overlap > 0.45 {
-                crop.content = Content::Known { category, object };
+                crop.content = Content::Known(category);
                 crop.azimuth = azimuth.map(|azimuth| if mirrored { azimuth.mirrored() } else { azimuth });
                 crop.elevation = elevation.map(|degrees| (degrees / regressed::ELEVATION_UNIT) as f32);
                 crop.coarse = coarse;

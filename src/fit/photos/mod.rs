@@ -72,7 +72,7 @@ pub fn from_photos(
     )?;
 
     let (gains, count) = (gains(&features, &cells, recipe)?, scenes.categories.len());
-    let sets = with_and_without(&scenes, &cut).map(Iterator::collect::<Vec<_>>);
+    let sets = with_and_without(&scenes, &cut);
     progress.begin("Fitting projectors", sets.iter().map(|set| projectors::steps(set.len(), recipe.epochs)).sum());
     let fitted = side_by_side(sets, |set| projectors::fit(set, &gains, count, recipe, progress));
     let mut heads =
@@ -103,14 +103,10 @@ fn features(source: NetworkSource<'_>, recipe: &Recipe) -> Result<Features> {
     Ok(features)
 }
 
-/// The items of the scenes that are not held out, and then those of all, each with its scene's index.
-fn with_and_without<'a, T>(
-    scenes: &'a Scenes<'_>,
-    items: &'a [(usize, Vec<T>)],
-) -> [impl Iterator<Item = (usize, &'a T)>; 2] {
+/// The items of the scenes that are not held out, and then those of all.
+fn with_and_without<'a, T>(scenes: &Scenes<'_>, items: &'a [(usize, Vec<T>)]) -> [Vec<&'a T>; 2] {
     [false, true].map(|all| {
-        let chosen = items.iter().filter(move |(scene, _)| all || !scenes.all[*scene].held_out);
-        chosen.flat_map(|(scene, items)| items.iter().map(|item| (*scene, item)))
+        items.iter().filter(|(scene, _)| all || !scenes.all[*scene].held_out).flat_map(|scene| &scene.1).collect()
     })
 }
 
@@ -149,14 +145,13 @@ fn locators(
     };
     let mut ballots = frame(scenes, "Framing photos", false)?;
     if unboxed.contains(&true) {
-        let boxed: Vec<_> =
-            ballots.iter().filter(|(scene, _)| !scenes.all[*scene].held_out).flat_map(|scene| &scene.1).collect();
+        let [boxed, _] = with_and_without(scenes, &ballots);
         progress.begin("Fitting a first locator", locator::steps(boxed.len(), 2));
         let enough = boxed.iter().filter(|ballot| ballot.distances.is_some()).count() > 5000;
         guess_boxes(scenes, features, enough.then(|| fit(boxed, 2)).as_ref(), progress)?;
         ballots.extend(frame(scenes, "Framing photos without boxes", true)?);
     }
-    let sets = with_and_without(scenes, &ballots).map(|set| set.map(|ballot| ballot.1).collect::<Vec<_>>());
+    let sets = with_and_without(scenes, &ballots);
     progress
         .begin("Fitting the locator", sets.iter().map(|set| locator::steps(set.len(), recipe.locator_epochs)).sum());
     Ok(side_by_side(sets, |set| fit(set, recipe.locator_epochs)))

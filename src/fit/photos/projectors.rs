@@ -4,8 +4,6 @@
 //! its object only once, so here each basis is instead moved, on the Grassmannian, to where its
 //! energy best tells its category and view from all the others.
 
-use std::collections::HashMap;
-
 use fastrand::Rng;
 
 use super::crops::{Content, Crop};
@@ -34,36 +32,37 @@ pub(super) fn steps(crops: usize, epochs: usize) -> usize {
     (crops * epochs / BATCH).max(200)
 }
 
-/// Each crop comes with its scene's index. `gains` says how much each joined value counts.
+/// `gains` says how much each joined value counts.
 pub(super) fn fit(
-    crops: Vec<(usize, &Crop)>,
+    crops: Vec<&Crop>,
     gains: &[f32],
     categories: usize,
     recipe: &Recipe,
     progress: &dyn Progress,
 ) -> Projectors {
     let mut random = Rng::with_seed(recipe.seed);
-    let (means, _) = standardisation(crops.iter().map(|crop| &crop.1.joined));
+    let (means, _) = standardisation(crops.iter().map(|crop| &crop.joined));
     let (length, outputs) = (recipe.dimensions + recipe.extra_dimensions, regressed::ELEVATIONS + categories);
     let mut joined = Dense::new(means.len(), length, 0.3, &mut random);
     let mut search = Search::new(categories * recipe.views + CLUTTER, recipe, &mut random);
     let mut regressor = Layers::new(&[length, 160, outputs], &mut random);
-    let mut targets = Targets { views: recipe.views, categories, beliefs: HashMap::new() };
 
     let count = steps(crops.len(), recipe.epochs);
     let (mut dropout, mut batch) = (Dropout::new(recipe.dropout, means.len(), random.fork()), Vec::new());
     for (index, crops) in batches(crops, BATCH, random).take(count).enumerate() {
         let step = Step { index, count, rate: recipe.rate, decay: recipe.decay };
         batch.clear();
-        crops.iter().for_each(|(_, crop)| dropout.gather(&crop.joined, &means, gains, &mut batch));
+        crops.iter().for_each(|crop| dropout.gather(&crop.joined, &means, gains, &mut batch));
         let descriptors = joined.forward(&batch);
         let mut gradient = regressor.learn(&descriptors, Step { decay: 0.05, ..step }, true, |values| {
             values
                 .chunks_exact_mut(outputs)
                 .zip(&crops)
-                .for_each(|(values, (_, crop))| blame_regressor(values, crop, recipe.regression_weight));
+                .for_each(|(values, crop)| blame_regressor(values, crop, recipe.regression_weight));
         });
-        search.learn(&descriptors, &mut gradient, length, step, |row, scores| targets.blame(scores, crops[row], step));
+        search.learn(&descriptors, &mut gradient, length, step, |row, scores| {
+            blame_projectors(scores, crops[row], categories, recipe.views)
+        });
         joined.descend(&batch, &gradient, Step { rate: step.rate * 0.25, ..step });
         progress.advance();
     }
@@ -162,50 +161,22 @@ fn orthonormalise(basis: &mut [f32], dimensions: usize) {
     }
 }
 
-/// Which projectors each crop should excite.
-struct Targets {
-    views: usize,
-    categories: usize,
-    /// For each object with no azimuth, by scene and place in it: what its crops have said so far.
-    beliefs: HashMap<(usize, usize), Vec<f32>>,
-}
-
-impl Targets {
-    /// Turns `scores` into the gradient of their cross-entropy.
-    fn blame(&mut self, scores: &mut [f32], (scene, crop): (usize, &Crop), step: Step) {
-        softmax(scores);
-        let right = match crop.content {
-            Content::Unclear => return scores.fill(0.0),
-            Content::Other => &mut scores[self.categories * self.views..],
-            Content::Known { category, .. } => &mut scores[category * self.views..][..self.views],
-        };
-        let mut target = right.to_vec();
-        if let Some(azimuth) = crop.azimuth {
-            let concentration = CONCENTRATIONS[usize::from(crop.coarse)];
-            target = (0..self.views)
-                .map(|view| Azimuth::nth(view, self.views).closeness(azimuth, concentration) as f32)
-                .collect();
-        } else if let Content::Known { object, .. } = crop.content {
-            self.agree(&mut target, (scene, object), crop.mirrored, step);
-        }
-        let total: f32 = target.iter().sum();
-        right.iter_mut().zip(target).for_each(|(chance, target)| *chance -= target / total);
-        scores.iter_mut().for_each(|slope| *slope *= crop.weight);
-    }
-
-    /// An object without an azimuth still has only one. Once the labelled ones have been learned,
-    /// each of its crops is drawn towards what they say together.
-    fn agree(&mut self, views: &mut [f32], object: (usize, usize), mirrored: bool, step: Step) {
-        let belief = self.beliefs.entry(object).or_insert_with(|| vec![1.0 / self.views as f32; self.views]);
-        let total: f32 = views.iter().sum();
-        for (view, chance) in views.iter_mut().enumerate() {
-            let believed = &mut belief[if mirrored { (self.views - view) % self.views } else { view }];
-            *believed += 0.15 * (*chance / total - *believed);
-            if step.progress() > 0.25 {
-                *chance = believed.powf(1.15);
-            }
-        }
-    }
+/// Turns the projectors' `scores` into the gradient of their cross-entropy. Without an azimuth,
+/// any view of the right category will do.
+fn blame_projectors(scores: &mut [f32], crop: &Crop, categories: usize, views: usize) {
+    softmax(scores);
+    let right = match crop.content {
+        Content::Unclear => return scores.fill(0.0),
+        Content::Other => &mut scores[categories * views..],
+        Content::Known(category) => &mut scores[category * views..][..views],
+    };
+    let target: Vec<f32> = crop.azimuth.map_or(right.to_vec(), |azimuth| {
+        let concentration = CONCENTRATIONS[usize::from(crop.coarse)];
+        (0..views).map(|view| Azimuth::nth(view, views).closeness(azimuth, concentration) as f32).collect()
+    });
+    let total: f32 = target.iter().sum();
+    right.iter_mut().zip(target).for_each(|(chance, target)| *chance -= target / total);
+    scores.iter_mut().for_each(|slope| *slope *= crop.weight);
 }
 
 /// Turns the regressor's values into the gradient of their loss: Huber's, and cross-entropy for the overlap.
@@ -214,7 +185,7 @@ fn blame_regressor(values: &mut [f32], crop: &Crop, weight: f32) {
     if let Some(nudges) = crop.nudges {
         truths[regressed::NUDGES..][..4].copy_from_slice(&nudges.map(Some));
     }
-    if let Content::Known { category, .. } = crop.content {
+    if let Content::Known(category) = crop.content {
         truths[regressed::ELEVATIONS + category] = crop.elevation;
     }
     let overlap = 4.0 * (1.0 / (1.0 + (-values[regressed::OVERLAP]).exp()) - crop.overlap);

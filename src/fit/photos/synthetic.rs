@@ -70,7 +70,7 @@ pub(super) fn render(
         elevation: usual
             .map_or(normal(random).abs() * 24.0 - 2.0, |usual| usual + normal(random) * 3.0)
             .clamp(-60.0, 65.0),
-        roll: normal(random) * if random.f32() < 0.15 { 10.0 } else { 2.5 },
+        roll: normal(random) * if random.f32() < 0.2 { 10.0 } else { 2.5 },
         distance: 1.15 * between(0.0, 1.5, random).exp(),
     };
     let light = Light {
@@ -83,10 +83,20 @@ pub(super) fn render(
     let [x, y] = [width, height].map(|side| side as f64 * (1.0 - share) * between(0.15, 0.85, random));
     let area = Region::new(x, y, width as f64 * share, height as f64 * share).unwrap_or(canvas.frame());
     let paint = Paint::random(mesh, backdrops, random);
-    let region = mesh.draw(&mut canvas, area, camera, &light, |surface| paint.at(surface));
+    let region = reshaped(mesh, random).draw(&mut canvas, area, camera, &light, |surface| paint.at(surface));
     *object =
         Object { azimuth: Some(camera.azimuth), elevation: Some(camera.elevation), region: Some(region), ..*object };
     canvas
+}
+
+/// Other proportions, so that a category's few meshes stand for many.
+fn reshaped(mesh: &Mesh, random: &mut Rng) -> Mesh {
+    let [wider, taller, slide, taper, slope] =
+        [0.13, 0.13, 0.25, 0.15, 0.15].map(|deviation| (normal(random) * deviation) as f32);
+    mesh.reshaped(|point| {
+        let along = point.z + slide * (0.25 - point.z * point.z);
+        Vector::new(point.x * (wider + taper * point.z).exp(), point.y * (taller + slope * point.z).exp(), along)
+    })
 }
 
 struct Paint<'a> {
