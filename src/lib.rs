@@ -26,6 +26,8 @@ mod recognise;
 #[cfg(feature = "web")]
 mod web;
 
+#[cfg(feature = "bench")]
+pub mod bench;
 #[cfg(feature = "files")]
 pub mod dataset;
 #[cfg(feature = "train")]

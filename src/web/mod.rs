@@ -1,5 +1,7 @@
 //! The surface that JavaScript sees. It converts values, and does nothing else.
 
+#[cfg(feature = "bench")]
+mod bench;
 mod manifold;
 #[cfg(feature = "tools")]
 mod teach;
