@@ -49,4 +49,6 @@ pub use features::{FeatureMap, hog};
 pub use model::Model;
 pub use picture::{Depth, MAX_PIXELS, Picture, Region};
 pub use progress::Progress;
+#[cfg(feature = "tools")]
+pub use recognise::manifold::explain::{Explanation, Projectors, StylePlot};
 pub use recognise::{AzimuthChance, CategoryChance, Hints, Prediction};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::photo::upright_size;
-use super::table::{Row, Table};
+use super::table::{Row, Table, plain_name};
 use crate::{Azimuth, Region, Result};
 
 /// Labelled objects in photos.
@@ -109,8 +109,8 @@ fn label(row: Row<'_>) -> Result<Label> {
     }
     Ok(Label {
         image: row.path(row.required("image")?),
-        category: row.required("category")?.into(),
-        instance: row.text("instance").map(Into::into),
+        category: plain_name(row.required("category")?),
+        instance: row.text("instance").map(plain_name),
         azimuth: row.number("azimuth")?.map(Azimuth::new).transpose()?,
         elevation,
         region,

@@ -3,8 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
+
+/// A name as it would be typed: with composed accents and single plain spaces. Otherwise two
+/// spellings that look the same would be two categories.
+pub(super) fn plain_name(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").nfc().collect()
+}
 
 /// The rows under a header, which may have a title above it and any of three delimiters.
 pub(super) struct Table {
@@ -119,7 +126,9 @@ impl<'a> Row<'a> {
     /// The value that goes with the cell's word, in any letter case.
     pub(super) fn choice<T: Copy>(self, column: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
         let choose = |text: &str| {
-            let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+            // A column of flags with gaps in it is often saved as floats.
+            let bare = text.strip_suffix(".0").unwrap_or(text);
+            let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(bare));
             found.map(|choice| choice.1).ok_or_else(|| {
                 let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
                 self.fault(format!("{column} is \"{text}\", which is not one of {}", words.join(", ")))

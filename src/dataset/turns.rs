@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::table::plain_name;
 use super::{Label, Manifest, Split, photos_in};
 use crate::manifold::Viewpoint;
 use crate::{Azimuth, Error, Result};
@@ -58,7 +59,7 @@ impl Manifest {
                     path.join("CATEGORY").join("OBJECT").display()
                 )));
             };
-            let (category, instance) = (category.to_string(), Some(object.to_string()));
+            let (category, instance) = (plain_name(category), Some(plain_name(object)));
             Ok(Label { image: photo.clone(), category, instance, depth: depth_of(photo), ..Label::default() })
         };
         let labels: Vec<Label> =

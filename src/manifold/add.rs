@@ -42,8 +42,7 @@ impl Manifold {
 
 /// Gives an orthonormal `basis` the part of `style` that it lacks, unless it would then span everything.
 fn widen(basis: &mut Dense, style: &[f32]) {
-    let inside = basis.mix(&basis.apply(style));
-    let mut rest: Vec<f32> = style.iter().zip(inside).map(|(whole, inside)| whole - inside).collect();
+    let mut rest = basis.reject(style);
     let is_new = normalise(&mut rest) > 1e-3 * dot(style, style).sqrt();
     if is_new && basis.height() < (basis.columns - 1).max(1) {
         basis.values.extend(rest);

@@ -33,24 +33,12 @@ pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 impl Dense {
-    /// From `rows`, each of `columns` values.
-    #[cfg(feature = "tools")]
-    pub(crate) fn from_rows<R: AsRef<[f32]>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
-        let mut values = Vec::new();
-        rows.into_iter().for_each(|row| values.extend_from_slice(row.as_ref()));
-        Self { columns, values }
-    }
-
     pub(crate) fn height(&self) -> usize {
         self.values.len() / self.columns
     }
 
     pub(crate) fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
         self.values.chunks_exact(self.columns)
-    }
-
-    pub(crate) fn row(&self, row: usize) -> &[f32] {
-        &self.values[row * self.columns..][..self.columns]
     }
 
     /// `M x`.
@@ -71,6 +59,34 @@ impl Dense {
     pub(crate) fn solve(&self, target: &[f32]) -> Vec<f32> {
         let weights: Vec<f32> = self.rows().zip(target).map(|(row, value)| value / dot(row, row).max(1e-20)).collect();
         self.mix(&weights)
+    }
+}
+
+#[cfg(feature = "tools")]
+impl Dense {
+    /// From `rows`, each of `columns` values.
+    pub(crate) fn from_rows<R: AsRef<[f32]>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
+        let mut values = Vec::new();
+        rows.into_iter().for_each(|row| values.extend_from_slice(row.as_ref()));
+        Self { columns, values }
+    }
+
+    pub(crate) fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.columns..][..self.columns]
+    }
+
+    /// The part of `vector` that lies outside the span of the rows, which are orthonormal.
+    pub(crate) fn reject(&self, vector: &[f32]) -> Vec<f32> {
+        vector.iter().zip(self.mix(&self.apply(vector))).map(|(whole, inside)| whole - inside).collect()
+    }
+
+    /// Takes the mean row from every row, and returns it.
+    pub(crate) fn centre(&mut self) -> Vec<f32> {
+        let mean = self.mix(&vec![1.0 / self.height() as f32; self.height()]);
+        for row in self.values.chunks_exact_mut(self.columns) {
+            row.iter_mut().zip(&mean).for_each(|(value, mean)| *value -= mean);
+        }
+        mean
     }
 }
 

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::reduce::centre;
 use super::spaced;
 use crate::dataset::{Label, Turn, read_photo};
 use crate::features::hog::CHANNELS;
@@ -113,7 +112,7 @@ fn weigh(clues: &[Vec<f32>], positives: usize) -> Vec<f32> {
     /// The SVM's margin stands for these log-odds.
     const MARGIN: f32 = 3.0;
     let mut samples = Dense::from_rows(clues[0].len(), clues);
-    let (means, last) = (centre(&mut samples), samples.columns - 1);
+    let (means, last) = (samples.centre(), samples.columns - 1);
     let deviation =
         |at: usize| (samples.rows().map(|row| row[at] * row[at]).sum::<f32>() / clues.len() as f32).sqrt().max(1e-6);
     let deviations: Vec<f32> = (0..last).map(deviation).collect();
@@ -128,7 +127,7 @@ fn weigh(clues: &[Vec<f32>], positives: usize) -> Vec<f32> {
 
 /// Centres a cell's channels, and half whitens their first principal components.
 fn decorrelation(mut cells: Dense) -> Result<Matrix> {
-    let mean = centre(&mut cells);
+    let mean = cells.centre();
     let (variances, axes) = eigen(&cells.transposed().gram::<f64>())?;
     let gain = |at: usize| (variances[at].max(0.0) / variances[0].max(1e-12) + 1e-3).powf(-0.25);
     let weights = Dense::from_fn(LANES, CHANNELS, |at, channel| (axes[(channel, at)] * gain(at)) as f32);

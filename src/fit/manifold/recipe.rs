@@ -107,7 +107,9 @@ impl Recipe {
         settings.elevations = if spherical { Elevations::Sphere } else { Elevations::Circles };
         settings.dimensions = solver.has_styles().then_some(STYLES);
         if aligned && solver.has_styles() {
-            (settings.centres, settings.width) = (around.clamp(3, if spherical { 12 } else { 32 }), 0.9);
+            // Narrow Gaussians confuse the front with the rear less, so a circle has as many as fit.
+            let most = if spherical { 12 } else { (MOST_REDUCED / categories).clamp(17, 49) - 1 };
+            (settings.centres, settings.width) = (around.clamp(3, most), 0.9);
             settings.elevation_range = elevation_range(turns);
             let length = settings.kernel().map_or(usize::MAX, |kernel| categories * (kernel.centres() + 1));
             if length <= MOST_REDUCED {

@@ -19,7 +19,7 @@ use crate::projector::normalise;
 const MOST: usize = 4200;
 const MOST_OF_ONE: usize = 48;
 /// Against a mean squared length of 1.
-const RIDGE: f32 = 0.2;
+const RIDGE: f32 = 0.05;
 
 pub(super) fn fit(describer: &Describer, turns: &[Turn], kernel: &KernelMap, ranks: &RankAnalysis) -> Result<Matrix> {
     let mut categories: Vec<&str> = turns.iter().map(|turn| turn.category.as_str()).collect();
@@ -51,7 +51,7 @@ pub(super) fn fit(describer: &Describer, turns: &[Turn], kernel: &KernelMap, ran
         }
     }
 
-    let (count, [centre, mean_target]) = (samples.height(), [&mut samples, &mut targets].map(centre));
+    let (count, [centre, mean_target]) = (samples.height(), [&mut samples, &mut targets].map(Dense::centre));
     // Each block varies as much as any other.
     let mut gains: Vec<f32> = Vec::new();
     for length in &blocks {
@@ -73,13 +73,4 @@ pub(super) fn fit(describer: &Describer, turns: &[Turn], kernel: &KernelMap, ran
     let shifts = Matrix::quantise(&weights.values, &vec![0.0; targets.columns], 8).map(&centre);
     let biases: Vec<f32> = mean_target.iter().zip(shifts).map(|(mean, shift)| mean - shift).collect();
     Ok(Matrix::quantise(&weights.values, &biases, 8))
-}
-
-/// Takes the mean row from every row, and returns it.
-pub(super) fn centre(table: &mut Dense) -> Vec<f32> {
-    let mean = table.mix(&vec![1.0 / table.height() as f32; table.height()]);
-    for row in table.values.chunks_exact_mut(table.columns) {
-        row.iter_mut().zip(&mean).for_each(|(value, mean)| *value -= mean);
-    }
-    mean
 }

@@ -4,7 +4,11 @@
 mod add;
 mod describe;
 mod detect;
+#[cfg(feature = "tools")]
+pub(crate) mod explain;
 pub(crate) mod windows;
+
+pub(crate) use describe::descriptor;
 
 use super::ring::Ring;
 use crate::features::Features;
@@ -40,7 +44,7 @@ impl ManifoldHead {
     }
 
     pub(crate) fn descriptor(&self, blocks: &[f32]) -> Vec<f32> {
-        describe::descriptor(self.reduction.as_ref(), blocks)
+        descriptor(self.reduction.as_ref(), blocks)
     }
 
     pub(crate) fn answer(&self, reading: &Reading, region: Region) -> Prediction {
@@ -69,6 +73,3 @@ pub(crate) fn chances(scores: &[f32], sharpness: f32) -> Vec<f32> {
     softmax(&mut chances);
     chances
 }
-
-#[cfg(feature = "train")]
-pub(crate) use describe::descriptor;

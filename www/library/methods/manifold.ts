@@ -1,9 +1,27 @@
 /** Detection, in the public API. */
 
-import type { Loaded } from "../loaded.js";
+import type { Depth, Prediction } from "../../shared/prediction.js";
+import { ask, type Loaded } from "../loaded.js";
+import type { Source } from "../source.js";
 
-export type ManifoldMethods = Record<never, never>;
+export interface DetectOptions {
+  /** The least confidence worth reporting, from 0 to 1. Without it, one half. */
+  threshold?: number | undefined;
+  /** For a model that uses depth. */
+  depth?: Depth | undefined;
+  signal?: AbortSignal | undefined;
+}
 
-export function manifoldMethods(_loaded: Loaded): ManifoldMethods {
-  return {};
+export interface ManifoldMethods {
+  /** Finds up to 20 objects in a photo, surest first. None has a null category. */
+  detect(source: Source, options?: DetectOptions): Promise<Prediction[]>;
+}
+
+export function manifoldMethods(loaded: Loaded): ManifoldMethods {
+  return {
+    async detect(source, { threshold, depth, signal } = {}) {
+      const copy = depth && { data: depth.data.slice(), width: depth.width, height: depth.height };
+      return ask(loaded, "detect", source, { threshold, depth: copy }, signal);
+    },
+  };
 }

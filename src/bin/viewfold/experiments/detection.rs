@@ -4,10 +4,10 @@ use std::path::Path;
 
 use viewfold::dataset::{Label, Manifest, Split, read_photo};
 use viewfold::eval::Protocol;
-use viewfold::eval::detection::evaluate_with;
+use viewfold::eval::detection::{Report, evaluate_with};
 use viewfold::fit::manifold::{Recipe, Trainer};
 use viewfold::manifold::Solver;
-use viewfold::{Hints, Model, Picture, Prediction, Result};
+use viewfold::{Depth, Hints, Model, Picture, Prediction, Result};
 
 use super::Text;
 use super::table::{Table, figure, median_ms, percent};
@@ -18,7 +18,7 @@ const THRESHOLD: Option<f64> = Some(0.001);
 const LOOKS: usize = 8;
 
 /// The paper's detector, learned from the training photos of the categories that `model` knows.
-fn windows(manifest: &Manifest, model: &Model) -> Result<Model> {
+fn learn_windows(manifest: &Manifest, model: &Model) -> Result<Model> {
     let known = |label: &Label| model.category_named(&label.category).is_ok();
     let mut turns = manifest.turns(Some(Split::Train));
     turns.retain(|turn| known(&turn.views[0]) && turn.views.iter().any(|view| view.azimuth.is_some()));
@@ -43,50 +43,58 @@ fn renamed(windows: &Model, model: &Model, picture: &Picture<'_>) -> Result<Vec<
     Ok(found)
 }
 
-pub fn measure(data: &Path) -> Text {
-    type Detect<'a> = &'a (dyn Fn(&Picture<'_>) -> Result<Vec<Prediction>> + Sync);
-    let manifest = Manifest::read(data.join("pascal/labels.csv"))?;
-    let (default, lite) = (Model::default_model(), Model::lite());
-    let windows = windows(&manifest, &default)?;
-    let ways: [(&str, Detect<'_>); 4] = [
-        ("default model, on its cells' votes", &|picture| default.detect(picture, THRESHOLD, None)),
-        ("default model, on HOG windows", &|picture| renamed(&windows, &default, picture)),
-        ("lite model, on its anchors", &|picture| lite.detect(picture, THRESHOLD, None)),
-        ("HOG windows and a HOG manifold", &|picture| windows.detect(picture, THRESHOLD, None)),
-    ];
+type Detect<'a> = &'a (dyn Fn(&Picture<'_>) -> Result<Vec<Prediction>> + Sync);
+
+/// A row for each way of finding the default model's categories, and the first one's report.
+fn compare(manifest: &Manifest, ways: [(&str, Detect<'_>); 2]) -> Result<(Table, Report)> {
     let timed = manifest.photos(Split::Test).into_iter().take(21).map(|labels| read_photo(&labels[0].image));
-    let timed = timed.collect::<Result<Vec<_>>>()?;
-    let (mut table, mut reports) = (Table::new(&["detector", "AP", "with viewpoint", "photo"]), Vec::new());
-    for (name, detect) in ways {
-        let report =
-            evaluate_with(&default.categories(), &manifest, &Protocol::default(), &Bar::new(), |picture, _| {
-                detect(picture)
-            })?;
-        table.row(
-            name,
-            [
-                percent(report.mean.average_precision),
-                percent(report.mean.with_viewpoint),
-                figure(median_ms(&timed, detect)?),
-            ],
-        );
-        reports.push(report);
-    }
-    let (report, mut categories) = (&reports[0], Table::new(&["category", "objects", "AP", "with viewpoint"]));
+    let (timed, model) = (timed.collect::<Result<Vec<_>>>()?, Model::default_model());
+    let mut table = Table::new(&["detector", "AP", "with viewpoint", "photo"]);
+    let [first, second] = ways.map(|(name, detect)| {
+        let find = |picture: &Picture<'_>, _: Option<&Depth>| detect(picture);
+        let report = evaluate_with(&model.categories(), manifest, &Protocol::default(), &Bar::new(), find)?;
+        let scores = [percent(report.mean.average_precision), percent(report.mean.with_viewpoint)];
+        table.row(name, scores.into_iter().chain([figure(median_ms(&timed, detect)?)]));
+        Ok(report)
+    });
+    second.and(first).map(|report| (table, report))
+}
+
+pub fn shipped(data: &Path) -> Text {
+    let (default, lite) = (Model::default_model(), Model::lite());
+    let ways: [(&str, Detect<'_>); 2] = [
+        ("default model, on its cells' votes", &|picture| default.detect(picture, THRESHOLD, None)),
+        ("lite model, on its anchors", &|picture| lite.detect(picture, THRESHOLD, None)),
+    ];
+    let (table, report) = compare(&Manifest::read(data.join("pascal/labels.csv"))?, ways)?;
+    let mut categories = Table::new(&["category", "objects", "AP", "with viewpoint"]);
     for (name, scores) in &report.categories {
         categories
             .row(name, [scores.objects.to_string(), percent(scores.average_precision), percent(scores.with_viewpoint)]);
     }
     Ok(format!(
         "The {} test photos of `pascal` (PASCAL VOC, with the angles of PASCAL3D+), and the mean over the {} of the default\n\
-         model's categories that they hold. The paper proposes the sliding windows but does not try them. Here they and their\n\
-         manifold are learned from the training photos, with each category's objects as one turn, and the default model looks\n\
-         at their best {LOOKS}. The shipped models were trained as [their card](model-card.md) says.\n\n{}\n\
+         model's categories that they hold. The shipped models were trained as [their card](model-card.md) says.\n\n{}\n\
          The first row by category, as `viewfold eval LABELS.csv --detection` gives it:\n\n{}\n\
          These photos are a sample of VOC's, so the figures cannot be set beside published ones.\n",
         report.photos,
         report.categories.len(),
         table.0,
         categories.0
+    ))
+}
+
+pub fn windows(data: &Path) -> Text {
+    let (manifest, default) = (Manifest::read(data.join("pascal/labels.csv"))?, Model::default_model());
+    let windows = learn_windows(&manifest, &default)?;
+    let ways: [(&str, Detect<'_>); 2] = [
+        ("HOG windows and a HOG manifold", &|picture| windows.detect(picture, THRESHOLD, None)),
+        ("default model, on HOG windows", &|picture| renamed(&windows, &default, picture)),
+    ];
+    Ok(format!(
+        "The paper proposes sliding windows but does not try them. Here they are scored on the photos of the last section.\n\
+         They and their manifold are learned from the training photos, with each category's objects as one turn. In the\n\
+         second row the default model looks at their best {LOOKS}, in place of its own locator's boxes.\n\n{}",
+        compare(&manifest, ways)?.0.0
     ))
 }

@@ -37,6 +37,7 @@ enum Section {
     Coil100,
     Rgbd,
     Detection,
+    Windows,
     Scale,
 }
 
@@ -69,7 +70,8 @@ impl Section {
             Self::Eth80 => sets::eth_80(data),
             Self::Coil100 => sets::coil_100(data),
             Self::Rgbd => sets::rgbd(data),
-            Self::Detection => detection::measure(data),
+            Self::Detection => detection::shipped(data),
+            Self::Windows => detection::windows(data),
             Self::Scale => scale::measure(),
         }
     }
@@ -105,5 +107,6 @@ fn system_field(file: &str, name: &str) -> Option<String> {
 
 fn machine() -> String {
     let processor = system_field("/proc/cpuinfo", "model name").unwrap_or(std::env::consts::ARCH.into());
-    format!("{} cores ({processor})", rayon::current_num_threads())
+    let threads = rayon::current_num_threads();
+    format!("{processor}, with {threads} {}", if threads == 1 { "thread" } else { "threads" })
 }

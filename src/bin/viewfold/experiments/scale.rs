@@ -1,6 +1,6 @@
 //! The paper's largest case in size, generated and streamed object by object.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use fastrand::Rng;
 use viewfold::manifold::{Learner, Settings, Solver, Viewpoint};
@@ -41,8 +41,31 @@ impl Generator {
     }
 }
 
-/// The seconds to learn, the peak memory, the milliseconds to search, and the share of new objects named rightly.
-fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Option<usize>) -> Result<[String; 4]> {
+/// The time that has passed and the processor's, in seconds. The second is known only on Linux.
+#[derive(Default)]
+struct Spent {
+    elapsed: f64,
+    processor: Option<f64>,
+}
+
+impl Spent {
+    fn on<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        // User and system time are the 14th and 15th fields, in hundredths of a second.
+        let used = || {
+            let status = std::fs::read_to_string("/proc/self/stat").ok()?;
+            let fields = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
+            fields.map(|ticks| ticks.parse().ok().map(|ticks: f64| ticks / 100.0)).sum::<Option<f64>>()
+        };
+        let (start, before) = (Instant::now(), used());
+        let result = work();
+        self.elapsed += start.elapsed().as_secs_f64();
+        self.processor = used().zip(before).map(|(after, before)| self.processor.unwrap_or(0.0) + after - before);
+        result
+    }
+}
+
+/// The two times to learn, the peak memory, the milliseconds to search, and the share of new objects named rightly.
+fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Option<usize>) -> Result<[String; 5]> {
     // On Linux this resets the process's peak memory. Where it fails, none is reported.
     let counted = std::fs::write("/proc/self/clear_refs", "5").is_ok();
     let mut settings = Settings::new(solver);
@@ -52,16 +75,12 @@ fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Optio
         elevation: Some(if at < VIEWS { 30.0 } else { 60.0 }),
     };
     let mut views: Vec<_> = (0..2 * VIEWS).map(|at| (view(at), Vec::new())).collect();
-    let (mut learner, mut spent) = (Learner::new(settings)?, Duration::ZERO);
+    let (mut learner, mut spent) = (Learner::new(settings)?, Spent::default());
     for object in 0..objects {
         generator.fill(object, &mut views);
-        let start = Instant::now();
-        learner.add(&(object % CATEGORIES).to_string(), Some(&object.to_string()), &views)?;
-        spent += start.elapsed();
+        spent.on(|| learner.add(&(object % CATEGORIES).to_string(), Some(&object.to_string()), &views))?;
     }
-    let start = Instant::now();
-    let manifold = learner.finish()?;
-    spent += start.elapsed();
+    let manifold = spent.on(|| learner.finish())?;
     let peak = super::system_field("/proc/self/status", "VmHWM").filter(|_| counted);
     let gigabytes =
         peak.and_then(|peak| peak.trim_end_matches(" kB").parse().ok()).map(|kibibytes: f64| kibibytes * 1024e-9);
@@ -74,13 +93,28 @@ fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Optio
     }
     let search = median_ms(&probes, |probe| manifold.read(probe))?;
     let memory = gigabytes.map_or("-".into(), |gigabytes| format!("{gigabytes:.2}"));
-    Ok([figure(spent.as_secs_f64()), memory, figure(search), percent(f64::from(right) / CATEGORIES as f64)])
+    Ok([
+        figure(spent.elapsed),
+        figure(spent.processor),
+        memory,
+        figure(search),
+        percent(f64::from(right) / CATEGORIES as f64),
+    ])
 }
 
 pub fn measure() -> Text {
     let mut random = Rng::with_seed(0);
     let generator = Generator { pool: (0..1 << 22).map(|_| (random.f32() - 0.5) / 64.0).collect() };
-    let mut table = Table::new(&["solver", "objects", "style dimensions", "seconds", "peak GB", "search", "category"]);
+    let mut table = Table::new(&[
+        "solver",
+        "objects",
+        "style dimensions",
+        "seconds",
+        "processor seconds",
+        "peak GB",
+        "search",
+        "category",
+    ]);
     let cases = [
         (Solver::View, 300, Some(64)),
         (Solver::View, 3000, Some(64)),
@@ -97,7 +131,8 @@ pub fn measure() -> Text {
     Ok(format!(
         "The paper's largest case is 300 objects of {CATEGORIES} categories, each with 2 circles of {VIEWS} views in 12,400 dimensions,\n\
          with 20 centres and 32 view projectors. Descriptors of that size are generated and given to the `Learner` object by\n\
-         object. The seconds leave out generating them. The last column, on one new object a category, only shows that the\n\
+         object. The seconds leave out generating them, and exceed the processor's if the machine has other work.\n\
+         The last column, on one new object a category, only shows that the\n\
          result works.\n\n{}",
         table.0
     ))

@@ -41,14 +41,15 @@ pub fn errors(scores: &Scores) -> [String; 4] {
     ]
 }
 
-/// The median time of `work` on each of `inputs`, in milliseconds.
+/// The median over `inputs` of the best of three times of `work`, in milliseconds.
 pub fn median_ms<T, U>(inputs: &[T], work: impl Fn(&T) -> Result<U>) -> Result<f64> {
-    let time = |input| {
+    let time = |input| -> Result<f64> {
         let start = Instant::now();
         std::hint::black_box(work(input)?);
         Ok(start.elapsed().as_secs_f64() * 1e3)
     };
-    let mut times = inputs.iter().map(time).collect::<Result<Vec<_>>>()?;
+    let best = |input| Ok(time(input)?.min(time(input)?).min(time(input)?));
+    let mut times = inputs.iter().map(best).collect::<Result<Vec<_>>>()?;
     times.sort_by(f64::total_cmp);
     Ok(times.get(times.len() / 2).copied().unwrap_or(0.0))
 }
