@@ -92,6 +92,18 @@ test("the library", async (t) => {
     assert.match((await detect(SCOOTER)).error, /without a detector/);
   });
 
+  await t.test("add() gives an object a style, and so an azimuth", async () => {
+    await use(join(folder, "view.vfm"));
+    const chair = sample("chair.jpg");
+    await page.evaluate(
+      (photo) => viewfold.add(photo, { category: "seat" }),
+      await blobOf(page, chair),
+    );
+    const { category, azimuth } = await ask(chair);
+    assert.deepEqual([category, typeof azimuth], ["seat", "number"]);
+    assert.equal((await ask(SCOOTER)).category, "scooter");
+  });
+
   await t.test("a model with depth needs it, and reads it", async () => {
     const relief = (photo) => sharp(photo).toColourspace("grey16");
     for (const category of ["scooter", "flipped"]) {

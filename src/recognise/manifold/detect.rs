@@ -2,13 +2,23 @@
 
 use super::windows::{covers, survivors};
 use crate::model::Head;
-use crate::model::photo::PhotoHead;
+use crate::model::photo::{CLUES, Locator, PhotoHead};
+use crate::recognise::locate::Proposal;
 use crate::recognise::photo::leans_left;
 use crate::recognise::prediction::tidy;
 use crate::{Depth, Error, Hints, Model, Picture, Prediction, Result};
 
 /// The most objects that one photo is answered with.
 const MOST: usize = 20;
+
+/// The most boxes proposed at each scale.
+const PROPOSALS: usize = 8;
+/// The cells vote again on the photo at this many times the size, to find smaller objects.
+const ZOOM: f64 = 1.6;
+/// A proposal whose votes give the known categories less than this gets no look.
+const FAINTEST: f32 = 0.03;
+/// The calibration is of a photo's main category. That any one voted box is right as well has log-odds this much lower.
+const BOX_DOUBT: f32 = 2.0;
 
 impl Model {
     /// Finds up to 20 objects in `picture`, surest first. None has a null category.
@@ -53,7 +63,15 @@ impl Model {
     /// An answer for each of the locator's proposals, refined on its own.
     fn follow_each(&self, head: &PhotoHead, picture: &Picture<'_>) -> Result<Vec<Prediction>> {
         let (mirror, taught) = (leans_left(picture), self.categories().split_off(head.categories.len()));
-        let proposals = head.locator.propose(&self.features, picture, mirror, head.beam[0].max(8));
+        let propose = |locator: &Locator| locator.propose(&self.features, picture, mirror, head.beam[0].max(PROPOSALS));
+        let (mut proposals, mut calibration) = (propose(&head.locator), head.located.clone());
+        if let Locator::Cells { side, voter } = &head.locator {
+            proposals.extend(propose(&Locator::Cells { side: (*side as f64 * ZOOM) as usize, voter: voter.clone() }));
+            let known = |proposal: &Proposal| proposal.chances.iter().take(head.categories.len()).sum::<f32>();
+            // Taught objects get no votes of their own.
+            proposals.retain(|proposal| known(proposal) >= FAINTEST || !taught.is_empty());
+            calibration.weights[CLUES - 1] -= BOX_DOUBT;
+        }
         let answer = |proposal| {
             let evidence = head.follow(&self.features, picture, std::slice::from_ref(proposal), mirror);
             if !taught.is_empty() {
@@ -63,7 +81,7 @@ impl Model {
                 }
             }
             let likeliest = crate::manifold::best(&evidence.chances(&head.located.weights)[..head.categories.len()]);
-            Ok(evidence.answer(head, &head.located, Some(&head.categories[likeliest].name)))
+            Ok(evidence.answer(head, &calibration, Some(&head.categories[likeliest].name)))
         };
         proposals.iter().map(answer).collect()
     }

@@ -10,7 +10,8 @@ use viewfold::manifold::Solver;
 use viewfold::{Depth, Hints, Model, Picture, Prediction, Result};
 
 use super::Text;
-use super::table::{Table, figure, median_ms, percent};
+use super::clock::mean_ms;
+use super::table::{Table, figure, percent};
 use crate::bar::Bar;
 
 const THRESHOLD: Option<f64> = Some(0.001);
@@ -54,7 +55,7 @@ fn compare(manifest: &Manifest, ways: [(&str, Detect<'_>); 2]) -> Result<(Table,
         let find = |picture: &Picture<'_>, _: Option<&Depth>| detect(picture);
         let report = evaluate_with(&model.categories(), manifest, &Protocol::default(), &Bar::new(), find)?;
         let scores = [percent(report.mean.average_precision), percent(report.mean.with_viewpoint)];
-        table.row(name, scores.into_iter().chain([figure(median_ms(&timed, detect)?)]));
+        table.row(name, scores.into_iter().chain([figure(mean_ms(&timed, detect)?)]));
         Ok(report)
     });
     second.and(first).map(|report| (table, report))

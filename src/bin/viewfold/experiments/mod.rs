@@ -1,5 +1,6 @@
 //! `viewfold experiments`: the first paper's tables, measured anew.
 
+mod clock;
 mod detection;
 mod scale;
 mod sets;
@@ -55,8 +56,8 @@ viewfold experiments -o docs/experiments.md
 Scores are percentages, and errors are in degrees. Every model is fitted to its own set's training rows alone.
 Each table's options follow `viewfold train LABELS.csv`. The *chosen* row is what `train` does with no options.
 Its learned channels come from the default model's network, which is frozen as it was trained on ImageNet.
-*Photo* is the median time of a prediction from decoded pixels on one thread, and *search* is the part of it
-that reads one descriptor, both in milliseconds.
+*Photo* is the mean processor time of an answer from decoded pixels on one thread, and *search* is the time to
+read one descriptor, both in milliseconds.
 ";
 
 impl Section {

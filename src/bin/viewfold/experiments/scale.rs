@@ -1,13 +1,12 @@
 //! The paper's largest case in size, generated and streamed object by object.
 
-use std::time::Instant;
-
 use fastrand::Rng;
 use viewfold::manifold::{Learner, Settings, Solver, Viewpoint};
 use viewfold::{Azimuth, Result};
 
 use super::Text;
-use super::table::{Table, figure, median_ms, percent};
+use super::clock::{Spent, mean_ms};
+use super::table::{Table, figure, percent};
 
 const LENGTH: usize = 12_400;
 const VIEWS: usize = 250;
@@ -41,29 +40,6 @@ impl Generator {
     }
 }
 
-/// The time that has passed and the processor's, in seconds. The second is known only on Linux.
-#[derive(Default)]
-struct Spent {
-    elapsed: f64,
-    processor: Option<f64>,
-}
-
-impl Spent {
-    fn on<T>(&mut self, work: impl FnOnce() -> T) -> T {
-        // User and system time are the 14th and 15th fields, in hundredths of a second.
-        let used = || {
-            let status = std::fs::read_to_string("/proc/self/stat").ok()?;
-            let fields = status.rsplit_once(')')?.1.split_whitespace().skip(11).take(2);
-            fields.map(|ticks| ticks.parse().ok().map(|ticks: f64| ticks / 100.0)).sum::<Option<f64>>()
-        };
-        let (start, before) = (Instant::now(), used());
-        let result = work();
-        self.elapsed += start.elapsed().as_secs_f64();
-        self.processor = used().zip(before).map(|(after, before)| self.processor.unwrap_or(0.0) + after - before);
-        result
-    }
-}
-
 /// The two times to learn, the peak memory, the milliseconds to search, and the share of new objects named rightly.
 fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Option<usize>) -> Result<[String; 5]> {
     // On Linux this resets the process's peak memory. Where it fails, none is reported.
@@ -91,7 +67,7 @@ fn case(generator: &Generator, solver: Solver, objects: usize, dimensions: Optio
         right += u32::from(manifold.read(&views[0].1)?.category == object % CATEGORIES);
         probes.push(views[0].1.clone());
     }
-    let search = median_ms(&probes, |probe| manifold.read(probe))?;
+    let search = mean_ms(&probes, |probe| manifold.read(probe))?;
     let memory = gigabytes.map_or("-".into(), |gigabytes| format!("{gigabytes:.2}"));
     Ok([
         figure(spent.elapsed),

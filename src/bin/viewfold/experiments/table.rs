@@ -1,11 +1,11 @@
 //! Training, scoring and timing one recipe, and laying the results out.
 
-use std::time::Instant;
-
 use viewfold::dataset::{Turn, read_depth, read_photo};
 use viewfold::eval::turntable::{Errors, Outcome, Scores, outcomes};
 use viewfold::fit::manifold::{Recipe, Trainer};
 use viewfold::{Hints, Model, Result};
+
+use super::clock::mean_ms;
 
 /// A Markdown table.
 pub struct Table(pub String);
@@ -41,19 +41,6 @@ pub fn errors(scores: &Scores) -> [String; 4] {
     ]
 }
 
-/// The median over `inputs` of the best of three times of `work`, in milliseconds.
-pub fn median_ms<T, U>(inputs: &[T], work: impl Fn(&T) -> Result<U>) -> Result<f64> {
-    let time = |input| -> Result<f64> {
-        let start = Instant::now();
-        std::hint::black_box(work(input)?);
-        Ok(start.elapsed().as_secs_f64() * 1e3)
-    };
-    let best = |input| Ok(time(input)?.min(time(input)?).min(time(input)?));
-    let mut times = inputs.iter().map(best).collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
-    Ok(times.get(times.len() / 2).copied().unwrap_or(0.0))
-}
-
 pub struct Bench(Trainer);
 
 impl Bench {
@@ -81,13 +68,16 @@ impl Bench {
             Ok((read_photo(&label.image)?, label.depth.as_ref().map(read_depth).transpose()?, label.region))
         });
         let photos = photos.collect::<Result<Vec<_>>>()?;
-        let whole = median_ms(&photos, |(picture, depth, region)| {
+        let whole = mean_ms(&photos, |(picture, depth, region)| {
             model.predict(picture, Hints { region: *region, category: None, depth: depth.as_ref() })
         })?;
         let search = model.manifold().map_or(Ok(0.0), |manifold| {
             let descriptor = |seed| (0..manifold.dimensions()).map(|at| ((at * seed) as f32).sin()).collect();
-            median_ms(&(1..=TIMED).map(descriptor).collect::<Vec<Vec<f32>>>(), |descriptor| manifold.read(descriptor))
+            mean_ms(&(1..=TIMED).map(descriptor).collect::<Vec<Vec<f32>>>(), |descriptor| manifold.read(descriptor))
         })?;
-        Ok((Scores::of(&self.outcomes(&model, test)?)?, [whole, search].map(|ms| format!("{ms:.2}"))))
+        Ok((
+            Scores::of(&self.outcomes(&model, test)?)?,
+            [whole, search].map(|ms| format!("{ms:.*}", if ms < 0.1 { 3 } else { 2 })),
+        ))
     }
 }
