@@ -212,18 +212,18 @@ fn a_damaged_model_is_refused_or_harmless() {
 fn the_default_model_finds_two_objects_and_explains_one() {
     let model = Model::default_model();
     let sample = |name: &str| read_photo(Path::new(env!("CARGO_MANIFEST_DIR")).join("www/samples").join(name)).unwrap();
-    let halves = ["car.jpg", "bicycle.jpg"].map(|name| sample(name).resized(320, 240));
+    let halves = ["bus.jpg", "chair.jpg"].map(|name| sample(name).resized(320, 240));
     let both =
         Picture::from_fn(640, 240, |x, y| std::array::from_fn(|at| halves[x / 320].pixels()[y * 320 + x % 320][at]));
     let mut found = model.detect(&both, None, None).unwrap();
     found.sort_by(|a, b| a.region.x().total_cmp(&b.region.x()));
-    assert_eq!(found.iter().map(|object| object.category.as_deref().unwrap()).collect::<Vec<_>>(), ["car", "bicycle"]);
+    assert_eq!(found.iter().map(|object| object.category.as_deref().unwrap()).collect::<Vec<_>>(), ["bus", "chair"]);
     assert!(model.detect(&both, Some(1.5), None).is_err());
 
     let explanation = model.explain(&halves[0], Hints::default()).unwrap();
     let (winner, view) = (&explanation.projectors[explanation.winner[0]], explanation.winner[1]);
     let kept: f32 = explanation.reconstruction.iter().map(|value| value * value).sum();
-    assert!(winner.name == "car" && (kept - winner.energies[view]).abs() < 0.02);
+    assert!(winner.name == "bus" && (kept - winner.energies[view]).abs() < 0.02);
     assert_eq!(explanation.styles.unwrap().curve.len(), winner.energies.len());
 }
 

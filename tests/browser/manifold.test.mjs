@@ -23,8 +23,8 @@ const half = async (file, left) => ({
   left,
   top: 0,
 });
-const halves = [await half("car.jpg", 0), await half("bicycle.jpg", 800)];
-const STREET = await keep("street.jpg", plain(1600, 600).composite(halves).jpeg());
+const halves = [await half("bus.jpg", 0), await half("chair.jpg", 800)];
+const PAIR = await keep("pair.jpg", plain(1600, 600).composite(halves).jpeg());
 
 // Two objects: the scooter's turn, and a "flipped" one that is the same turn upside down.
 for (const category of ["scooter", "flipped"]) {
@@ -66,18 +66,18 @@ test("the library", async (t) => {
 
   await t.test("detect() agrees with the command line", async () => {
     const byPlace = (found) => found.toSorted((a, b) => a.box.x - b.box.x);
-    const found = byPlace(await detect(STREET));
-    const { stdout } = await execute(program, ["detect", "--json", STREET]);
+    const found = byPlace(await detect(PAIR));
+    const { stdout } = await execute(program, ["detect", "--json", PAIR]);
     assert.deepEqual(
       found.map(({ category }) => category),
-      ["car", "bicycle"],
+      ["bus", "chair"],
     );
     for (const [at, expected] of byPlace(parseLines(stdout)).entries()) {
       assertSameAnswer(found[at], expected);
       assert.ok(Math.abs(found[at].box.x - expected.box.x) < 30);
     }
     assert.deepEqual(await detect(await keep("blank.png", plain(90, 90).png())), []);
-    assert.match((await detect(STREET, { threshold: 2 })).error, /between 0 and 1/);
+    assert.match((await detect(PAIR, { threshold: 2 })).error, /between 0 and 1/);
   });
 
   await t.test("every solver's model answers as the command line does", async () => {
@@ -135,11 +135,11 @@ test("the page", async (t) => {
   const curve = () => page.locator(".space .curve").getAttribute("points");
 
   await t.test("shows the other objects, and answers the one that is chosen", async () => {
-    const first = await upload(page, STREET);
+    const first = await upload(page, PAIR);
     await page.getByRole("button", { name: "Other objects" }).click();
     await page.getByRole("button", { name: "Other objects: 1" }).waitFor();
     await page.locator(".others button").click();
-    assert.deepEqual([first.category, (await next(page)).category].sort(), ["bicycle", "car"]);
+    assert.deepEqual([first.category, (await next(page)).category].sort(), ["bus", "chair"]);
     await assertAccessible(page);
   });
 
@@ -169,7 +169,7 @@ test("the page", async (t) => {
     await page.locator(".space li").getByText("flipped").waitFor();
     assert.equal(await page.locator(".space .bead").count(), 32);
     await choose(join(folder, "instance.vfm"));
-    await page.getByText("No style space").waitFor();
+    await page.getByRole("heading", { name: "No style space" }).waitFor();
   });
 });
 

@@ -13,7 +13,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     model: ModelOption,
-    /// The least confidence worth reporting, from 0 to 1 [default: 0.5]
+    /// The least confidence worth reporting, from 0 to 1 [default: 0.2, or 0.5 for a model learned from turns]
     #[arg(long, value_name = "CHANCE", value_parser = parse_chance)]
     threshold: Option<f64>,
     /// The photo's depth map, a 16-bit PNG of millimetres, for a model trained with depth

@@ -23,15 +23,17 @@ const BOX_DOUBT: f32 = 2.0;
 impl Model {
     /// Finds up to 20 objects in `picture`, surest first. None has a null category.
     ///
-    /// Each has a confidence of at least `threshold`, which is one half if it is not given. `depth` is
-    /// as in [`Hints`]. Fails if the threshold is not from 0 to 1, or the model was trained without a detector.
+    /// Each has a confidence of at least `threshold`, which unless given is 0.2, or 0.5 for a model learned
+    /// from turns. `depth` is as in [`Hints`].
+    ///
+    /// Fails if the threshold is not from 0 to 1, or the model was trained without a detector.
     pub fn detect(
         &self,
         picture: &Picture<'_>,
         threshold: Option<f64>,
         depth: Option<&Depth>,
     ) -> Result<Vec<Prediction>> {
-        let threshold = threshold.unwrap_or(0.5);
+        let threshold = threshold.unwrap_or(if self.manifold().is_some() { 0.5 } else { 0.2 });
         if !(0.0..=1.0).contains(&threshold) {
             return Err(Error::Input("the threshold is not between 0 and 1".into()));
         }

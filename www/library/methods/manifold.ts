@@ -5,7 +5,7 @@ import { ask, type Loaded } from "../loaded.js";
 import type { Source } from "../source.js";
 
 export interface DetectOptions {
-  /** The least confidence worth reporting, from 0 to 1. Without it, one half. */
+  /** The least confidence to report. Without it, 0.2, or 0.5 for a model learned from turns. */
   threshold?: number | undefined;
   /** For a model that uses depth. */
   depth?: Depth | undefined;

@@ -36,8 +36,8 @@ export function energyMap({ projectors, winner }: Explanation, label: string): H
     const cells = energies.map((energy, column) => {
       const cell = h("i", { title: `${name}: ${percent(energy)}` });
       const strength = most > least ? (energy - least) / (most - least) : 1;
-      cell.style.setProperty("--strength", percent(0.04 + 0.96 * strength));
-      if (energies.length === 1) cell.style.flex = `0 0 ${percent(energy)}`;
+      cell.style.setProperty("--strength", `${4 + 96 * strength}%`);
+      if (energies.length === 1) cell.style.flex = `0 0 ${100 * energy}%`;
       cell.classList.toggle("won", row === winner[0] && column === winner[1]);
       return cell;
     });

@@ -136,11 +136,17 @@ pub fn eth_80(data: &Path) -> Text {
         let cells = [percent(scores.category), scored].into_iter().chain(errors(&scores));
         table.row(name, cells.chain([figure(scores.elevation_error)]).chain(times));
     }
+    let (mut unranked, mut fronted) = (recipes[0].1.clone(), test.clone());
+    unranked.degeneracy = 0.0;
+    fronted.retain(|turn| !["apple", "pear", "tomato"].contains(&turn.category.as_str()));
+    let model = bench.fit(&train, &unranked)?;
+    let [_, _, never_null, _] = errors(&Scores::of(&bench.outcomes(&model, &fronted)?)?);
     Ok(format!(
         "8 categories of 10 objects (Leibe and Schiele), on three circles up to 55° of elevation, given the box. 7 objects\n\
          of each train ({} photos) and 3 test ({}). {options}\n\n{}\n\
          Azimuths are scored on the categories that rank analysis finds to have a front: all but apple, pear and tomato. A\n\
-         photo of one that is named as a fruit gets a null azimuth, which counts as an error of 180°.\n\n\
+         photo of one that is named as a fruit gets a null azimuth, which counts as an error of 180°. With\n\
+         `--degeneracy 0` none is null, and the first row has {never_null}% of the same photos within 22.5°.\n\n\
          The paper's 3DObjects set could not be had. It is of the same shape (8 categories, 7 objects to train and 3 to test,\n\
          three circles, 8 centres), but of other objects, in clutter, at three scales and 8 azimuths. There the paper gives\n\
          these, so they are a guide to the solvers' order and no more:\n\n\
