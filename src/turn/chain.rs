@@ -10,6 +10,8 @@ use crate::{Azimuth, Picture, Region, Result};
 
 /// A frame this far from every key frame becomes one. Each link adds an error, but a longer link adds more.
 const LINK_DEGREES: f64 = 12.0;
+/// The most drift that is made up for when a full turn closes.
+const CLOSING_DEGREES: f64 = 50.0;
 /// The most key frames kept. A full circle needs no more.
 const MOST_KEYS: usize = 32;
 /// After this many frames in a row that cannot be placed, counting goes on from the frame at hand.
@@ -96,15 +98,27 @@ impl<'a> Chain<'a> {
     /// The frame's angle and uncertainty, from the nearest key frame or else from the frame before.
     fn place(&mut self, view: &View) -> std::result::Result<(f64, f64), Reason> {
         view.detail.ok_or(Reason::NothingToFollow)?;
-        let from = |key: &Key| {
-            let (turn, uncertainty) = Pair::new(self.weights, [&key.view, view]).by_flow()?;
+        let by = |key: &Key, pair: &Pair<'_>| {
+            let (turn, uncertainty) = pair.by_flow()?;
             Ok((self.state.turned - self.past(key) + f64::from(turn), key.uncertainty.hypot(uncertainty.into())))
         };
+        let from = |key: &Key| by(key, &Pair::new(self.weights, [&key.view, view]));
         // Of the keys within a link, the surest is the fewest links from the start.
         let rank = |key: &Key| (self.past(key).abs().max(LINK_DEGREES), key.uncertainty);
         let nearest =
             self.keys.iter().min_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         let Some(nearest) = nearest else { return Ok((0.0, 0.0)) };
+        // Links drift, so the start of the turn may come round well before or after it is due.
+        let earlier = self.keys.iter().filter(|key| {
+            let other_lap = (key.turned - nearest.turned).abs() > 180.0;
+            other_lap && key.uncertainty < nearest.uncertainty && self.past(key).abs() < CLOSING_DEGREES
+        });
+        if let Some(key) = earlier.min_by(|a, b| a.uncertainty.total_cmp(&b.uncertainty)) {
+            let pair = Pair::new(self.weights, [&key.view, view]);
+            if pair.is_sure(LINK_DEGREES as f32) {
+                return by(key, &pair);
+            }
+        }
         let placed = from(nearest);
         let Some(latest) = self.latest.as_ref().filter(|_| placed.is_err()) else { return placed };
         let placed = from(latest)?;

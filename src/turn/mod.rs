@@ -26,6 +26,8 @@ mod pair;
 mod paper;
 mod plane;
 mod sift;
+#[cfg(feature = "train")]
+pub mod study;
 mod view;
 mod weights;
 

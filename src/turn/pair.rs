@@ -7,9 +7,14 @@ use super::network::{Belief, read};
 use super::paper::{Bunches, kept_matches};
 use super::view::View;
 use super::{Drawing, Link, Method, Reason, Turn, Weights};
+use crate::Region;
 
 /// Past these log odds of being unrelated, the answer is null.
-const UNRELATED: f32 = 0.0;
+const UNRELATED: f32 = -0.5;
+/// So it is past this uncertainty, which is all that the flow can follow.
+const VAGUE_DEGREES: f32 = 50.0;
+/// The flow is sure under these log odds, and this uncertainty in degrees.
+const SURE: (f32, f32) = (-2.0, 10.0);
 
 pub(super) struct Pair<'a> {
     pub(super) weights: &'a Weights,
@@ -41,8 +46,29 @@ impl<'a> Pair<'a> {
         match &self.belief {
             None => Err(Reason::NothingToFollow),
             Some(belief) if belief.unrelated > UNRELATED => Err(Reason::TooLittleInCommon),
-            Some(belief) => Ok(read(&belief.turns)),
+            Some(belief) => {
+                Some(read(&belief.turns)).filter(|read| read.1 <= VAGUE_DEGREES).ok_or(Reason::TooLittleInCommon)
+            }
         }
+    }
+
+    /// Whether the flow is sure of a turn under `degrees`.
+    pub(super) fn is_sure(&self, degrees: f32) -> bool {
+        self.belief.as_ref().is_some_and(|belief| belief.unrelated < SURE.0)
+            && self.by_flow().is_ok_and(|(turn, uncertainty)| turn.abs() < degrees && uncertainty < SURE.1)
+    }
+
+    /// In the caller's order.
+    pub(super) fn views(&self) -> [&'a View; 2] {
+        [self.swapped, !self.swapped].map(|second| self.views[usize::from(second)])
+    }
+
+    /// Where `region` of the caller's photo on `side` is in the other photo, by the windows of the flow.
+    pub(super) fn carried(&self, region: Region, side: usize) -> Option<Region> {
+        let windows = self.alignment.as_ref()?.overlay.windows;
+        let from = side ^ usize::from(self.swapped);
+        let [from, to] = [from, 1 - from].map(|side| self.views[side].region_in_photo(windows[side]));
+        Some(region.carried(from, to))
     }
 
     /// The paper has no test for unrelated photos, so every method borrows the network's.
@@ -58,7 +84,7 @@ impl<'a> Pair<'a> {
         Turn { drawing: drawing.then(|| self.drawing(method)), ..estimate.map_or_else(Turn::null, Turn::of) }
     }
 
-    pub(super) fn drawing(&self, method: Method) -> Drawing {
+    fn drawing(&self, method: Method) -> Drawing {
         let Some(alignment) = &self.alignment else { return Drawing::default() };
         let link = |places: [[f32; 2]; 2], cluster| {
             let mut ends = [0, 1].map(|side| self.views[side].in_photo(places[side]).map(tenths));

@@ -35,7 +35,6 @@ impl View {
     }
 
     /// All of a photo.
-    #[cfg(feature = "train")]
     pub(super) fn whole(photo: &Picture<'_>) -> Self {
         Self::of_area(photo, photo.frame())
     }
@@ -57,6 +56,11 @@ impl View {
             self.area.x() + f64::from(x) * self.area.width() / self.picture.width() as f64,
             self.area.y() + f64::from(y) * self.area.height() / self.picture.height() as f64,
         ]
+    }
+
+    /// A box in the picture, in pixels of the photo.
+    pub(super) fn region_in_photo(&self, region: Region) -> Region {
+        region.carried(self.picture.frame(), self.area)
     }
 
     /// The box round the detail, or else the whole picture.
