@@ -1,7 +1,7 @@
 // `node pkg-scripts/bench/turn.mjs`, after `npm run build`: times a pair of photos beside OpenCV, and
 // rewrites the table in docs/turn.md. PYTHON names an interpreter that has opencv-python-headless.
 
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
@@ -25,13 +25,15 @@ const python = process.env.PYTHON ?? "python3";
 if (spawnSync(python, ["-c", "import cv2"]).status !== 0) {
   fail(`${python} has no OpenCV: pip install opencv-python-headless, or set PYTHON.`);
 }
-run("cargo", ["build", "--release", "--example=turn"]);
+run("cargo", ["build", "--release", "--bin=viewfold", "--example=turn"]);
+const binary = join(cargoTarget(), `release/viewfold${EXE}`);
 const printed = (program, args) => () => Number(spawnSync(program, args).stdout);
 
 const viewfold = await load();
+const chain = await viewfold.chain();
 const lines = [
-  "| photos | native | wasm, through `turn()` | OpenCV | native ÷ OpenCV | wasm ÷ OpenCV |",
-  "| --- | --: | --: | --: | --: | --: |",
+  "| photos | native | wasm, through `turn()` | OpenCV | native ÷ OpenCV | wasm ÷ OpenCV | a frame of `chain()` | command line |",
+  "| --- | --: | --: | --: | --: | --: | --: | --: |",
 ];
 for (const [width, height] of SIZES) {
   const frame = (name) =>
@@ -41,14 +43,18 @@ for (const [width, height] of SIZES) {
   );
   const photos = await Promise.all(paths.map(pixels));
   await viewfold.turn(...photos);
-  const [native, wasm, peer] = await race(
+  await chain.push(photos[0]);
+  const [native, wasm, peer, link, command] = await race(
     printed(join(cargoTarget(), `release/examples/turn${EXE}`), ["time", ...paths]),
     (seconds) => bestTime(() => viewfold.turn(...photos), 2 * seconds),
     printed(python, [join(import.meta.dirname, "opencv_turn.py"), ...paths, LONGEST_SIDE]),
+    (seconds) => bestTime(() => chain.push(photos[1]), seconds),
+    (seconds) => bestTime(() => execFileSync(binary, ["turn", ...paths]), seconds),
   );
-  const times = [native, wasm, peer].map((time) => `${time.toFixed(1)} ms`);
+  const times = (...all) => all.map((time) => `${time.toFixed(1)} ms`);
   const ratios = [native, wasm].map((time) => (time / peer).toFixed(2));
-  lines.push(`| ${[`${width} × ${height}`, ...times, ...ratios].join(" | ")} |`);
+  const cells = [...times(native, wasm, peer), ...ratios, ...times(link, command)];
+  lines.push(`| ${width} × ${height} | ${cells.join(" | ")} |`);
 }
 viewfold.close();
 
