@@ -26,7 +26,7 @@ fn main() -> Outcome<()> {
                 page.split_once("<!-- scores -->").ok_or("docs/turn.md has no place for the scores")?;
             let (_, after) = rest.split_once("<!-- end -->").ok_or("the scores in docs/turn.md have no end")?;
             let (tables, figure) =
-                Study { weights: Weights::shipped(), model: &model, stride: 2, progress: &() }.report(&data)?;
+                Study { weights: Weights::shipped(), model: &model, stride: 4, progress: &() }.report(&data)?;
             write_whole(root.join("docs/turn.svg"), figure.as_bytes())?;
             write_whole(path, format!("{before}<!-- scores -->\n\n{tables}<!-- end -->{after}").as_bytes())?;
         }
