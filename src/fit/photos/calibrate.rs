@@ -28,6 +28,9 @@ const ENOUGH: usize = 40;
 /// What a truncated or occluded object counts for. At full weight, sofas under people make a person pass for one.
 const HARD_WEIGHT: f64 = 0.25;
 
+/// What a photo of nothing known counts for. A training set has a smaller share of them than the world.
+const UNKNOWN_WEIGHT: f64 = 2.0;
+
 pub(super) fn trials(
     scenes: &Scenes<'_>,
     features: &Features,
@@ -96,7 +99,7 @@ fn weights(trials: &[&Trial]) -> [f32; CLUES] {
         let (mut slope, mut curvature) = ((weights - prior) * 0.2, SMatrix::<f64, CLUES, CLUES>::identity() * 0.2);
         for Trial { evidence, truth, .. } in trials {
             let chances = evidence.chances(&weights.cast::<f32>().into());
-            let weight = if truth.is_some_and(|truth| truth.hard) { HARD_WEIGHT } else { 1.0 };
+            let weight = truth.map_or(UNKNOWN_WEIGHT, |truth| if truth.hard { HARD_WEIGHT } else { 1.0 });
             let mut mean = Clues::zeros();
             for (clues, chance) in evidence.clues.iter().map(widen).zip(chances.into_iter().map(f64::from)) {
                 mean += clues * chance;

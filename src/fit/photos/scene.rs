@@ -46,6 +46,8 @@ pub(super) struct Scenes<'a> {
     pub(super) all: Vec<Scene<'a>>,
     /// Photos of nothing known, for renders to stand on and wear.
     backdrops: Vec<Picture<'static>>,
+    /// For each category that only renders orient, the middles of its photos, for those renders to wear.
+    swatches: Vec<Vec<Picture<'static>>>,
     /// For each category, the elevations in its photos.
     elevations: Vec<Vec<f64>>,
     seed: u64,
@@ -100,8 +102,15 @@ impl<'a> Scenes<'a> {
         }
         let meshes: Vec<_> = data.meshes.iter().filter_map(|(name, mesh)| Some((place(name)?, mesh))).collect();
         let photos = all.len();
-        for category in 0..categories.len() {
-            let own = meshes.iter().filter(|mesh| mesh.0 == category).cycle().take(recipe.renders);
+        let oriented = |category| {
+            let mut objects = all.iter().flat_map(|scene| &scene.objects);
+            objects.any(|object| object.category == Some(category) && object.azimuth.is_some())
+        };
+        let oriented: Vec<bool> = (0..categories.len()).map(oriented).collect();
+        for (category, &oriented) in oriented.iter().enumerate() {
+            let (count, weight) =
+                if oriented { (recipe.renders, recipe.render_weight) } else { (3 * recipe.renders, 1.0) };
+            let own = meshes.iter().filter(|mesh| mesh.0 == category).cycle().take(count);
             all.extend(own.enumerate().map(|(index, &(_, mesh))| {
                 let object = Object {
                     category: Some(category),
@@ -112,8 +121,7 @@ impl<'a> Scenes<'a> {
                     hard: false,
                 };
                 let (crops, framings) = (recipe.render_crops, usize::from(index % 3 == 0));
-                let usage =
-                    SetRecipe { crops, stray_crops: 0, framings, weight: recipe.render_weight, ..SetRecipe::default() };
+                let usage = SetRecipe { crops, stray_crops: 0, framings, weight, ..SetRecipe::default() };
                 Scene { source: Source::Render(mesh), objects: vec![object], usage, held_out: false, guess: None }
             }));
         }
@@ -142,7 +150,8 @@ impl<'a> Scenes<'a> {
             objects().filter(|object| object.category == Some(category)).filter_map(|object| object.elevation).collect()
         };
         let elevations = (0..categories.len()).map(elevations).collect();
-        let mut scenes = Self { categories, all, backdrops: Vec::new(), elevations, seed: recipe.seed };
+        let (backdrops, swatches) = (Vec::new(), vec![Vec::new(); categories.len()]);
+        let mut scenes = Self { categories, all, backdrops, swatches, elevations, seed: recipe.seed };
         let bare = |scene: &&Scene<'_>| {
             !meshes.is_empty()
                 && !scene.held_out
@@ -151,7 +160,19 @@ impl<'a> Scenes<'a> {
         let bare: Vec<_> = scenes.all[..photos].iter().filter(bare).take(700).collect();
         let backdrops = bare.par_iter().map(|scene| Ok(scenes.open(scene, &mut Rng::with_seed(0))?.0));
         scenes.backdrops = backdrops.collect::<Result<_>>()?;
+        for category in (0..oriented.len()).filter(|&at| !oriented[at] && meshes.iter().any(|mesh| mesh.0 == at)) {
+            scenes.swatches[category] = scenes.cut_swatches(&scenes.all[..photos], category)?;
+        }
         Ok(scenes)
+    }
+
+    fn cut_swatches(&self, photos: &[Scene<'_>], category: usize) -> Result<Vec<Picture<'static>>> {
+        let own = photos.iter().filter(|scene| !scene.held_out && scene.objects[0].category == Some(category));
+        let cut = |scene| {
+            let (photo, objects) = self.open(scene, &mut Rng::with_seed(0))?;
+            Ok(photo.resample(objects[0].region.unwrap_or(photo.frame()).grown(-0.25), 96, 96))
+        };
+        own.take(300).collect::<Vec<_>>().into_par_iter().map(cut).collect()
     }
 
     fn open(&self, scene: &Scene<'_>, random: &mut Rng) -> Result<(Picture<'static>, Vec<Object>)> {
@@ -173,8 +194,9 @@ impl<'a> Scenes<'a> {
                 small
             }
             Source::Render(mesh) => {
-                let elevations = objects[0].category.map_or(&[][..], |category| &self.elevations[category]);
-                synthetic::render(mesh, &mut objects[0], elevations, &self.backdrops, random)
+                let category = objects[0].category.expect("only known objects are rendered");
+                let (elevations, swatches) = (&self.elevations[category], &self.swatches[category]);
+                synthetic::render(mesh, &mut objects[0], elevations, &self.backdrops, swatches, random)
             }
             Source::Empty => synthetic::empty(random),
         };

@@ -45,6 +45,7 @@ pub(super) fn render(
     object: &mut Object,
     elevations: &[f64],
     backdrops: &[Picture<'static>],
+    swatches: &[Picture<'static>],
     random: &mut Rng,
 ) -> Picture<'static> {
     let (width, height) = (random.usize(300..400), random.usize(240..340));
@@ -82,7 +83,10 @@ pub(super) fn render(
     let share = between(0.5, 0.97, random);
     let [x, y] = [width, height].map(|side| side as f64 * (1.0 - share) * between(0.15, 0.85, random));
     let area = Region::new(x, y, width as f64 * share, height as f64 * share).unwrap_or(canvas.frame());
-    let paint = Paint::random(mesh, backdrops, random);
+    let mut paint = Paint::random(mesh, backdrops, random);
+    if let Some(swatch) = random.choice(swatches).filter(|_| random.f32() < 0.6) {
+        paint.pattern = Some((swatch, 0.7 + random.f32(), 0.6 + 0.4 * random.f32()));
+    }
     let region = reshaped(mesh, random).draw(&mut canvas, area, camera, &light, |surface| paint.at(surface));
     *object =
         Object { azimuth: Some(camera.azimuth), elevation: Some(camera.elevation), region: Some(region), ..*object };
