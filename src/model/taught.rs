@@ -99,16 +99,6 @@ impl TaughtObject {
         &self.category
     }
 
-    /// False for an object that looks the same from every side, or was added without angles.
-    pub fn has_azimuth(&self) -> bool {
-        self.has_azimuth
-    }
-
-    /// The azimuths of the views that it was learned from.
-    pub fn shown(&self) -> &[Azimuth] {
-        &self.shown
-    }
-
     pub(crate) fn check(&self) -> Result<()> {
         self.coarse.check()?;
         self.fine.check()?;

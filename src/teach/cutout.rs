@@ -1,6 +1,7 @@
 //! Telling the object from its background in each view, so that only the object is learned.
 
 use super::lesson::Shot;
+use super::{FEWEST_VIEWS, pooled};
 use crate::{Picture, Region};
 
 /// The longer side, in pixels, at which outlines are found.
@@ -15,28 +16,41 @@ pub(super) struct Cutout {
 }
 
 /// One value for each pixel of a small copy of a view.
-struct Plane {
+#[derive(Clone)]
+pub(super) struct Plane {
     width: usize,
-    values: Vec<u8>,
+    pub(super) values: Vec<u8>,
 }
 
-/// Cuts the object out of each view. `locate` is asked only where nothing else shows where it is.
+/// Cuts the object out of each view. `locate` is asked only about a lone photo in clutter.
 pub(super) fn cut_out(views: &[Shot], locate: impl Fn(&Picture<'_>) -> Option<Region>) -> Vec<Cutout> {
+    let turning = views.len() >= FEWEST_VIEWS;
     let smalls: Vec<Picture<'_>> = views.iter().map(|view| shrunk(&view.picture)).collect();
-    let backdrops: Vec<Option<Backdrop>> = smalls.iter().map(Backdrop::of).collect();
+    let given = |view: &Shot, small: &Picture<'_>| Some(view.region?.carried(view.picture.frame(), small.frame()));
+    let backdrop = |(view, small): (&Shot, _)| Backdrop::of(small, turning && view.region.is_some());
+    let backdrops: Vec<Option<Backdrop>> = views.iter().zip(&smalls).map(backdrop).collect();
     let plain = 2 * backdrops.iter().flatten().count() >= views.len();
-    let swept = if plain { None } else { swept(&smalls) };
-    let cut = |((view, small), backdrop): ((&Shot, &Picture<'_>), Option<Backdrop>)| {
-        let to_small = |region: Region| region.carried(view.picture.frame(), small.frame());
-        let given = view.region.map(to_small);
-        let mut plane = match backdrop.filter(|_| plain) {
-            Some(backdrop) => backdrop.cut(small),
-            None => {
-                let located = || locate(&view.picture).map(|region| to_small(region).grown(0.06));
-                let within = given.or_else(|| swept.is_none().then(located).flatten()).unwrap_or(small.frame());
-                stand_out(small, within, swept.as_ref())
-            }
+    let swept = if turning && !plain { swept(&smalls) } else { None };
+    let room = |(view, small): (&Shot, &Picture<'_>)| {
+        let guess = || match (plain || swept.is_some(), turning) {
+            (true, _) => None,
+            // Whoever films an object keeps it near the middle.
+            (false, true) => Some(small.frame().grown(-0.05)),
+            (false, false) => Some(locate(&view.picture)?.carried(view.picture.frame(), small.frame()).grown(0.06)),
         };
+        room(small, given(view, small).or_else(guess).unwrap_or(small.frame()), swept.as_ref())
+    };
+    let rooms: Vec<Plane> = views.iter().zip(&smalls).map(room).collect();
+    let rough = |((small, room), backdrop): ((_, _), Option<Backdrop>)| match backdrop.filter(|_| plain) {
+        Some(backdrop) => backdrop.cut(small),
+        None => stand_out(small, room, swept.is_none()),
+    };
+    let mut planes: Vec<Plane> = smalls.iter().zip(&rooms).zip(backdrops).map(rough).collect();
+    if turning && !plain {
+        pooled::sharpen(&smalls, &mut planes, &rooms, swept.is_some());
+    }
+    let cut = |((view, small), mut plane): ((&Shot, &Picture<'_>), Plane)| {
+        let given = given(view, small);
         plane.keep(given.map_or(small.frame(), |given| given.grown(0.02)));
         plane.keep_main();
         let bounds = plane.bounds().unwrap_or_else(|| {
@@ -50,7 +64,7 @@ pub(super) fn cut_out(views: &[Shot], locate: impl Fn(&Picture<'_>) -> Option<Re
             bounds: bounds.carried(small.frame(), view.picture.frame()),
         }
     };
-    views.iter().zip(&smalls).zip(backdrops).map(cut).collect()
+    views.iter().zip(&smalls).zip(planes).map(cut).collect()
 }
 
 /// Whether there is nothing at all to see.
@@ -64,8 +78,14 @@ fn shrunk(picture: &Picture<'_>) -> Picture<'static> {
     picture.resized(width, height)
 }
 
-fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
+pub(super) fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
     a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}
+
+/// The outermost of `values`, which are in rows of `width`.
+fn edge<T: Copy>(values: &[T], width: usize) -> impl Iterator<Item = T> {
+    let sides = values.chunks_exact(width).flat_map(move |row| [&row[0], &row[width - 1]]);
+    sides.chain(&values[..width]).chain(&values[values.len() - width..]).copied()
 }
 
 /// The value that `share` of `values` are under. There is at least one.
@@ -82,15 +102,14 @@ struct Backdrop {
 }
 
 impl Backdrop {
-    /// The backdrop, if most of the picture's edge is of one colour.
-    fn of(picture: &Picture<'_>) -> Option<Self> {
-        let (width, pixels) = (picture.width(), picture.pixels());
-        let sides = pixels.chunks_exact(width).flat_map(|row| [&row[0], &row[width - 1]]);
-        let edge: Vec<[u8; 4]> =
-            sides.chain(&pixels[..width]).chain(&pixels[pixels.len() - width..]).copied().collect();
+    /// The backdrop, if most of the picture's edge is of one colour, or nearly all of it if the
+    /// object is known to keep `clear` of the edge.
+    fn of(picture: &Picture<'_>, clear: bool) -> Option<Self> {
+        let edge: Vec<[u8; 4]> = edge(picture.pixels(), picture.width()).collect();
         let colour = std::array::from_fn(|channel| quantile(edge.iter().map(|pixel| pixel[channel]).collect(), 0.5));
-        let noise = quantile(edge.iter().map(|&pixel| difference(pixel, colour)).collect(), 0.7);
-        (noise <= 12).then_some(Self { colour, noise })
+        let stray = |share| quantile(edge.iter().map(|&pixel| difference(pixel, colour)).collect(), share);
+        let noise = stray(0.7);
+        (noise <= 12 && (!clear || stray(0.95) <= 32)).then_some(Self { colour, noise })
     }
 
     /// Whatever is of another colour. The backdrop shows through a handle or a wheel.
@@ -102,10 +121,10 @@ impl Backdrop {
 }
 
 /// Where something moved in front of a still background, filled in along each row, since the middle
-/// of a plain object hardly changes as it turns. `None` if the background moves too.
+/// of a plain object hardly changes as it turns. `None` if the background moves too,
+/// or whoever holds the object does.
 fn swept(views: &[Picture<'_>]) -> Option<Plane> {
-    let first =
-        views.first().filter(|first| views.len() >= 4 && views.iter().all(|view| view.frame() == first.frame()))?;
+    let first = views.first().filter(|first| views.iter().all(|view| view.frame() == first.frame()))?;
     let spread: Vec<&Picture<'_>> = views.iter().step_by(views.len().div_ceil(24)).collect();
     let moves = |at: usize| {
         let changed = |(index, view): (usize, &&Picture<'_>)| {
@@ -115,6 +134,10 @@ fn swept(views: &[Picture<'_>]) -> Option<Plane> {
     };
     let (width, height) = (first.width(), first.height());
     let mut values: Vec<u8> = (0..width * height).map(|at| 255 * u8::from(moves(at))).collect();
+    let moving = edge(&values, width).filter(|&value| value > 0).count();
+    if 100 * moving > 3 * 2 * (width + height) {
+        return None;
+    }
     for row in values.chunks_exact_mut(width) {
         let solid = |run: &[u8]| run.iter().all(|&value| value > 0);
         let span = row.windows(3).position(solid).zip(row.windows(3).rposition(solid));
@@ -127,16 +150,21 @@ fn swept(views: &[Picture<'_>]) -> Option<Plane> {
     (0.02..0.8).contains(&share).then_some(Plane { width, values })
 }
 
-/// The object in clutter: what is walled off by edges from all that is known to be background, by
-/// the minimum barrier distance of Zhang et al. (ICCV 2015), and the middle of `within` in any case.
-fn stand_out(picture: &Picture<'_>, within: Region, swept: Option<&Plane>) -> Plane {
-    let (width, height, pixels) = (picture.width(), picture.height(), picture.pixels());
-    let mut open = Plane { width, values: swept.map_or(vec![255; pixels.len()], |swept| swept.values.clone()) };
+/// Where the object may be: `within` and `swept`, and not on the picture's edge.
+fn room(picture: &Picture<'_>, within: Region, swept: Option<&Plane>) -> Plane {
+    let (width, height) = (picture.width(), picture.height());
+    let mut room = Plane { width, values: swept.map_or(vec![255; width * height], |swept| swept.values.clone()) };
     let inner = Region::from_edges([1.0, 1.0, width as f64 - 1.0, height as f64 - 1.0]);
-    open.keep(inner.and_then(|inner| inner.intersection(within)).unwrap_or(within));
+    room.keep(inner.and_then(|inner| inner.intersection(within)).unwrap_or(within));
+    room
+}
 
+/// The object in clutter: what is walled off by edges from all outside its `room`, by the minimum
+/// barrier distance of Zhang et al. (ICCV 2015). If it is `centred`, the middle belongs to it in any case.
+fn stand_out(picture: &Picture<'_>, room: &Plane, centred: bool) -> Plane {
+    let (width, pixels) = (picture.width(), picture.pixels());
     // For each pixel, the range of colours along the easiest path to it from the background.
-    let mut barriers: Vec<u8> = open.values.clone();
+    let mut barriers: Vec<u8> = room.values.clone();
     let mut ranges: Vec<[[u8; 4]; 2]> = pixels.iter().map(|&pixel| [pixel; 2]).collect();
     for pass in 0..4 {
         for step in 0..pixels.len() {
@@ -154,19 +182,24 @@ fn stand_out(picture: &Picture<'_>, within: Region, swept: Option<&Plane>) -> Pl
             }
         }
     }
-    let Some(bounds) = open.bounds() else { return open };
-    let inside = barriers.iter().zip(&open.values).filter(|(_, open)| **open > 0).map(|(barrier, _)| *barrier);
+    let Some(bounds) = room.bounds() else { return Plane { width, values: room.values.clone() } };
+    let inside = barriers.iter().zip(&room.values).filter(|(_, room)| **room > 0).map(|(barrier, _)| *barrier);
     let wall = (f32::from(quantile(inside.collect(), 0.8)) * 0.45).max(12.0);
     let alpha = |(at, &barrier): (usize, &u8)| {
-        let x = (((at % width) as f64 + 0.5 - bounds.x()) / bounds.width() - 0.5) * 2.0;
-        let y = (((at / width) as f64 + 0.5 - bounds.y()) / bounds.height() - 0.5) * 2.0;
-        let central = swept.is_none() && x.hypot(y) < 0.5;
+        let central = centred && room.off_centre(at, bounds) < 0.5;
         if central { 255 } else { ((f32::from(barrier) / wall - 0.75) * 510.0) as u8 }
     };
     Plane { width, values: barriers.iter().enumerate().map(alpha).collect() }
 }
 
 impl Plane {
+    /// How far a pixel is from the centre of `bounds`: 1 on the ellipse that fills them.
+    pub(super) fn off_centre(&self, at: usize, bounds: Region) -> f64 {
+        let x = (((at % self.width) as f64 + 0.5 - bounds.x()) / bounds.width() - 0.5) * 2.0;
+        let y = (((at / self.width) as f64 + 0.5 - bounds.y()) / bounds.height() - 0.5) * 2.0;
+        (x * x + y * y).sqrt()
+    }
+
     /// Clears all that is outside `region`.
     fn keep(&mut self, region: Region) {
         let [left, top, right, bottom] = region.edges();
@@ -212,7 +245,7 @@ impl Plane {
     }
 
     /// The box round all but a few stray pixels, unless there is next to nothing.
-    fn bounds(&self) -> Option<Region> {
+    pub(super) fn bounds(&self) -> Option<Region> {
         let (mut columns, mut rows) = (vec![0.0; self.width], vec![0.0; self.values.len() / self.width]);
         for (at, &value) in self.values.iter().enumerate() {
             columns[at % self.width] += f64::from(value);

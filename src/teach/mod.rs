@@ -21,6 +21,7 @@ mod fit;
 mod flow;
 mod lesson;
 mod object;
+mod pooled;
 mod study;
 
 pub use angles::{Course, Direction, Marks};

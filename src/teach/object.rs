@@ -48,6 +48,16 @@ impl Snapshot {
 }
 
 impl TaughtObject {
+    /// False for an object that looks the same from every side, or was added without angles.
+    pub fn has_azimuth(&self) -> bool {
+        self.has_azimuth
+    }
+
+    /// The azimuths of the views that it was learned from.
+    pub fn shown(&self) -> &[Azimuth] {
+        &self.shown
+    }
+
     /// Small pictures of it from up to 36 sides: its box, grown by a tenth on each side.
     pub fn pictures(&self) -> Vec<(Azimuth, Picture<'static>)> {
         self.snapshots.iter().filter_map(|snapshot| Some((snapshot.azimuth, snapshot.picture()?))).collect()

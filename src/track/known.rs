@@ -10,10 +10,10 @@ use crate::{Picture, Region};
 
 /// How long the whole frame goes unsearched while an object is held, and while none is.
 const HELD_MS: f64 = 1500.0;
-const LOST_MS: f64 = 400.0;
+const LOST_MS: f64 = 500.0;
 
 /// However slowly frames come, this many get one look between two searches.
-const FEWEST_LOOKS: usize = 5;
+const FEWEST_LOOKS: usize = 7;
 
 /// How fast the evidence for a category fades.
 const CLUE_HALF_LIFE_MS: f64 = 250.0;
