@@ -54,11 +54,12 @@ function prepend(prelude) {
 }
 
 /**
- * Opens `url` in a fresh profile. `inPage` and `inWorker` are functions to run there first, and the
+ * Opens `url` in a fresh profile. `inPage` and `inWorker` are functions to run there first,
+ * `browser` replaces the shared one, and the
  * other options are Playwright's. The test fails if the page throws. `page.asked` lists its requests.
  */
-export async function visit(t, url, { inPage, inWorker, ...options } = {}) {
-  const context = await browser.newContext({ serviceWorkers: "block", ...options });
+export async function visit(t, url, { inPage, inWorker, browser: own, ...options } = {}) {
+  const context = await (own ?? browser).newContext({ serviceWorkers: "block", ...options });
   const page = await context.newPage();
   const thrown = [];
   page.asked = [];
