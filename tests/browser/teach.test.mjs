@@ -228,7 +228,7 @@ test("a video file is taught and tracked, by the library and in Live", async (t)
     document.body.append(Object.assign(document.createElement("input"), { type: "file" })),
   );
   await page.locator("body > input").setInputFiles(video);
-  const { taught, answers, dropped } = await page.evaluate(async () => {
+  const { taught, answers, dropped, centre } = await page.evaluate(async () => {
     const viewfold = await (await import("/viewfold-lite.js")).load();
     const [file] = document.querySelector("body > input").files;
     const taught = await viewfold.teach(file, { category: "scooter" });
@@ -239,9 +239,13 @@ test("a video file is taught and tracked, by the library and in Live", async (t)
     for await (const answer of viewfold.track(video)) answers.push(answer);
     const tracker = viewfold.tracker();
     const [, dropped] = await Promise.all([tracker.next(video, 0), tracker.next(video, 33)]);
-    return { taught, answers, dropped };
+    // A large frame is shrunk on the way, and its box is still in its own pixels.
+    const large = await createImageBitmap(video, { resizeWidth: 2560, resizeHeight: 1920 });
+    const { box } = await viewfold.tracker().next(large);
+    return { taught, answers, dropped, centre: (box.x + box.width / 2) / large.width };
   });
   assert.deepEqual([taught.direction, taught.hasAzimuth, dropped], ["left", true, null]);
+  assert.ok(Math.abs(centre - 0.5) < 0.1, centre);
   assert.ok(answers.length > 3 && answers.every(({ category }) => category === "scooter"));
   assert.ok(angleBetween(answers.at(-1).azimuth, 345) < 25, answers.at(-1).azimuth);
 
