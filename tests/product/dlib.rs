@@ -7,8 +7,11 @@ use crate::{common, in_repository, sample};
 fn hog_agrees_with_dlib() {
     let folder = tempfile::tempdir().unwrap();
     let program = folder.path().join("fhog");
-    let built =
-        Command::new("c++").arg(in_repository("tests/dlib/fhog.cpp")).args(["-std=c++17", "-ldlib", "-o"]).arg(&program).output();
+    let built = Command::new("c++")
+        .arg(in_repository("tests/dlib/fhog.cpp"))
+        .args(["-std=c++17", "-ldlib", "-o"])
+        .arg(&program)
+        .output();
     if !built.is_ok_and(|built| built.status.success()) {
         return common::lacking("a C++ compiler with dlib's headers");
     }

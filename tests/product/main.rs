@@ -2,15 +2,17 @@
 
 mod accuracy;
 mod command_line;
-#[path = "../common/mod.rs"]
 mod common;
 mod dlib;
 mod format;
 mod manifests;
+mod manifold;
 mod photos;
 mod predict;
 mod render;
+mod teach;
 mod training;
+mod turn;
 
 use std::path::{Path, PathBuf};
 

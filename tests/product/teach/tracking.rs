@@ -3,7 +3,7 @@
 use viewfold::track::Tracker;
 use viewfold::{Azimuth, Model, Picture, Prediction, Region};
 
-use crate::scenes::*;
+use super::scenes::*;
 
 fn play<'a>(model: &Model, film: impl IntoIterator<Item = &'a Picture<'a>>, interval_ms: f64) -> Vec<Prediction> {
     let mut tracker = Tracker::default();

@@ -1,23 +1,12 @@
 //! The turn between two photos, through the library and the command line.
 
-mod common;
-
-use std::path::PathBuf;
-
 use fastrand::Rng;
-use viewfold::dataset::read_photo;
 use viewfold::turn::fit::{Sources, Spin, disturbed, fit, hidden};
 use viewfold::turn::study::Study;
 use viewfold::turn::{Chain, Method, Options, Reason, Turn, Weights, between};
 use viewfold::{Azimuth, Model, Picture, Region};
 
-fn path(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "www/samples", &format!("{name}.jpg")].iter().collect()
-}
-
-fn sample(name: &str) -> Picture<'static> {
-    read_photo(path(name)).unwrap()
-}
+use crate::{common, sample, sample_path};
 
 /// The page's turning sample, which no weights were fitted on.
 fn scooter(azimuth: usize) -> Picture<'static> {
@@ -201,7 +190,7 @@ fn a_chain_counts_past_a_full_turn_and_holds_while_the_object_is_gone() {
 #[test]
 fn the_command_line_prints_words_json_and_errors() {
     let run = |second: &str, flags: &[&str]| {
-        let photos = ["scooter-045", second].map(|name| path(name).into_os_string());
+        let photos = ["scooter-045", second].map(|name| sample_path(name).into_os_string());
         common::viewfold(["turn".into()].into_iter().chain(photos).chain(flags.iter().map(Into::into)))
     };
     let json = |second, flags| serde_json::from_str::<Turn>(&run(second, flags).unwrap()).unwrap();

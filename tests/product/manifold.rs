@@ -1,16 +1,15 @@
 //! The paper's solvers from photos on disk, through the library and the command line.
 
-mod common;
-
 use std::path::{Path, PathBuf};
 
-use common::{data, viewfold};
 use serde_json::Value;
 use viewfold::dataset::{Manifest, Split, read_model, read_photo};
 use viewfold::eval::turntable::{Scores, outcomes};
 use viewfold::fit::manifold::{Recipe, Trainer};
 use viewfold::manifold::Solver;
 use viewfold::{Azimuth, Hints, Model, Picture, Region};
+
+use crate::common::{data, viewfold};
 
 const SIDE: usize = 64;
 const KINDS: [&str; 2] = ["fork", "star"];

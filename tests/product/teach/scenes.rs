@@ -1,10 +1,12 @@
 //! Turntable sequences from the data sets, and the ways that tests make them harder.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use viewfold::dataset::{Label, Manifest, Split, read_photo};
 use viewfold::teach::{Lesson, Marks};
-use viewfold::{Azimuth, Hints, Model, Picture, Prediction, Region};
+use viewfold::{Azimuth, Model, Picture, Prediction, Region};
+
+pub(super) use crate::{answer, sample, sample_path};
 
 /// One frame and its true azimuth.
 pub type Frame = (Picture<'static>, Azimuth);
@@ -91,15 +93,6 @@ pub fn mean(errors: &[f64]) -> f64 {
     errors.iter().sum::<f64>() / errors.len() as f64
 }
 
-/// The path of one of the page's sample photos.
-pub fn sample_path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("www/samples/{name}.jpg"))
-}
-
-pub fn sample(name: &str) -> Picture<'static> {
-    read_photo(sample_path(name)).unwrap()
-}
-
 /// The page's turning scooter, every 15 degrees from its front.
 pub fn scooter() -> Vec<Frame> {
     (0..24).map(|step| (sample(&format!("scooter-{:03}", 15 * step)), Azimuth::nth(step, 24))).collect()
@@ -120,10 +113,6 @@ pub fn taught<'a>(mut model: Model, name: &str, frames: impl IntoIterator<Item =
     let (lesson, marks) = lesson(frames);
     model.teach(name, &lesson, &marks).unwrap();
     model
-}
-
-pub fn answer(model: &Model, picture: &Picture<'_>) -> Prediction {
-    model.predict(picture, Hints::default()).unwrap()
 }
 
 /// The error of an answer's azimuth, or 180 unless it has one and is of the category `name`.

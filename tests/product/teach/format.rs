@@ -3,10 +3,10 @@
 use viewfold::teach::TaughtObject;
 use viewfold::{Model, Region};
 
-use crate::scenes::*;
+use super::scenes::*;
 
 /// A small model that was taught the scooter every 30 degrees, and the cat from its photo.
-const VERSION_1: &[u8] = include_bytes!("../formats/taught-1.vfm");
+const VERSION_1: &[u8] = include_bytes!("../../formats/taught-1.vfm");
 
 #[test]
 fn a_file_of_version_1_answers_as_it_did() {
@@ -25,7 +25,7 @@ fn a_file_of_version_1_answers_as_it_did() {
 
 #[test]
 fn an_object_that_a_browser_kept_in_version_1_opens() {
-    let kept = TaughtObject::from_bytes(include_bytes!("../formats/object-1.bin")).unwrap();
+    let kept = TaughtObject::from_bytes(include_bytes!("../../formats/object-1.bin")).unwrap();
     assert_eq!(kept, Model::from_bytes(VERSION_1).unwrap().taught()[1]);
     let mut model = Model::lite();
     model.attach(kept).unwrap();

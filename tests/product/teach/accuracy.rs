@@ -8,8 +8,8 @@ use viewfold::teach::Marks;
 use viewfold::track::Tracker;
 use viewfold::{Hints, Model};
 
+use super::scenes::*;
 use crate::common::data;
-use crate::scenes::*;
 
 #[test]
 fn a_spin_is_learned_from_every_other_frame() {

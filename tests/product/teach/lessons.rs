@@ -4,7 +4,7 @@ use viewfold::render::Mesh;
 use viewfold::teach::{Direction, Lesson, MAX_VIEWS, Marks, TaughtObject};
 use viewfold::{Azimuth, Hints, Model, Picture, Region};
 
-use crate::scenes::*;
+use super::scenes::*;
 
 fn degrees(value: f64) -> Azimuth {
     Azimuth::new(value).unwrap()

@@ -1,5 +1,4 @@
-//! What the integration tests share.
-#![allow(dead_code, reason = "each test file uses a part")]
+//! The data sets and the command line.
 
 use std::path::{Path, PathBuf};
 

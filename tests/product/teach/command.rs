@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::scenes::sample_path;
 use crate::common::viewfold;
-use crate::scenes::sample_path;
 
 fn path(name: &str) -> String {
     sample_path(name).to_str().unwrap().into()

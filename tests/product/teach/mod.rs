@@ -2,8 +2,6 @@
 
 mod accuracy;
 mod command;
-#[path = "../common/mod.rs"]
-mod common;
 mod format;
 mod lessons;
 mod scenes;
