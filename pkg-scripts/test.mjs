@@ -16,10 +16,10 @@ const STAGES = {
 
   clippy() {
     installWasmTarget();
-    run("cargo", ["clippy", "--all-targets", "--all-features", ...DENY_WARNINGS]);
-    for (const { features } of Object.values(BUILDS)) {
-      run("cargo", ["clippy", ...cargoSelection(features), ...DENY_WARNINGS]);
-    }
+    // In the profile of the Rust tests, whose macros and build scripts are then compiled only once.
+    const clippy = (args) => run("cargo", ["clippy", "--release", ...args, ...DENY_WARNINGS]);
+    clippy(["--all-targets", "--all-features"]);
+    for (const { features } of Object.values(BUILDS)) clippy(cargoSelection(features));
   },
 
   rust: () => run("cargo", ["test", "--release"]),

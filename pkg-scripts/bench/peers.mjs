@@ -32,7 +32,10 @@ export function buildDlib() {
   const program = join(peers, `fhog${EXE}`);
   const vectors = process.arch === "x64" ? ["-mavx2", "-mfma"] : [];
   const source = join(root, "tests/dlib/fhog.cpp");
-  if (spawnSync("c++", ["-O3", "-std=c++17", ...vectors, source, "-ldlib", "-o", program]).status === 0)
+  if (
+    spawnSync("c++", ["-O3", "-std=c++17", ...vectors, source, "-ldlib", "-o", program]).status ===
+    0
+  )
     return program;
   console.error("dlib is left out: it needs a C++ compiler and dlib's headers (libdlib-dev).");
 }

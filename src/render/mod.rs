@@ -11,7 +11,9 @@ mod shade;
 
 pub use camera::Camera;
 pub use mesh::{MAX_TRIANGLES, Mesh};
-pub(crate) use shade::{Light, Surface};
+pub(crate) use shade::Light;
+#[cfg(feature = "train")]
+pub(crate) use shade::Surface;
 
 use crate::{Picture, Region};
 

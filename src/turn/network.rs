@@ -35,6 +35,7 @@ pub(super) struct Belief {
     pub(super) unrelated: f32,
 }
 
+#[cfg(feature = "train")]
 pub(super) fn degrees(index: usize) -> f32 {
     (index as f32 - (TURNS / 2) as f32) * STEP_DEGREES
 }

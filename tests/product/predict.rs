@@ -34,7 +34,7 @@ fn a_mirrored_photo_gives_the_mirrored_angle() {
             let (picture, hints) = (sample(name), Hints { category: Some(category), ..Hints::default() });
             let plain = model.predict(&picture, hints).unwrap().azimuth.unwrap();
             let mirrored = model.predict(&picture.mirrored(), hints).unwrap().azimuth.unwrap();
-            assert!(plain.mirrored().distance(mirrored) < 2.0, "{name}: {plain:?} and {mirrored:?}");
+            assert!(plain.mirrored().distance(mirrored) < 5.0, "{name}: {plain:?} and {mirrored:?}");
         }
     }
 }

@@ -154,10 +154,15 @@ fn learn(describer: &Describer, turns: &[Turn], recipe: &Recipe, progress: &dyn 
             blocks.iter().sum(),
         )?;
     }
-    // The rank is of the HOG alone, which the threshold is meant for, and which no reduction has shaped.
+    // The rank is of the HOGs alone, which the threshold is meant for, and which no reduction has shaped.
+    let hogs = |all: &[f32]| {
+        let end = all.len() - if description.colour { blocks[blocks.len() - 1] } else { 0 };
+        let relief = if description.photo && description.depth { &all[end - blocks[0]..end] } else { &[] };
+        [&all[..blocks[0]], relief].concat()
+    };
     let mut analyse = |turn: &Turn, seen: &[std::sync::Arc<cache::Seen>]| {
         let views: Vec<_> =
-            turn.views.iter().zip(seen).map(|(label, seen)| (label.viewpoint(), &seen.sides[0][..blocks[0]])).collect();
+            turn.views.iter().zip(seen).map(|(label, seen)| (label.viewpoint(), hogs(&seen.sides[0]))).collect();
         // Too few views cannot show that an object looks the same from all of them.
         let name = turn.instance.as_deref().filter(|_| views.len() >= 4);
         name.map_or(Ok(()), |name| ranks.add(&turn.category, name, &views).map(drop))

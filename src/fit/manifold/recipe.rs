@@ -96,13 +96,17 @@ impl Recipe {
 
         let mut recipe = Self {
             cells: 12,
-            learned: typical > 1,
+            learned: true,
             colour: true,
             margin: if views().any(|view| view.region.is_some()) { 0.08 } else { 0.0 },
             ..Self::paper(solver)
         };
         let settings = &mut recipe.manifold;
         (settings.centres, settings.width, settings.smoothing) = (around.clamp(3, 24), 0.65, 0.05);
+        if solver == Solver::Instance {
+            // An object's own views are trusted more than another object's, so its mapping keeps close to them.
+            (settings.width, settings.smoothing) = (0.5, 0.01);
+        }
         settings.pose = Pose::Synthesis;
         settings.elevations = if spherical { Elevations::Sphere } else { Elevations::Circles };
         settings.dimensions = solver.has_styles().then_some(STYLES);

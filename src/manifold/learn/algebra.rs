@@ -108,13 +108,13 @@ impl Dense {
         parts.into_iter().fold(Mat::zeros(height, height), |sum, part| sum + part)
     }
 
-    /// `M^+`.
+    /// `M^+`, damped: the weakest directions of one object's mapping would magnify how another differs from it.
     pub(crate) fn pseudoinverse(&self) -> Result<Self> {
-        let svd = Svd::of(self.clone(), usize::MAX)?;
-        let weights = &svd.weights;
-        let shrunk =
-            Self::from_fn(svd.values.len(), weights.height(), |at, row| weights.row(row)[at] / svd.values[at].powi(2));
-        Ok(svd.scaled.transposed().times(&shrunk))
+        const DAMPING: f32 = 0.05;
+        let Svd { values, weights, scaled } = Svd::of(self.clone(), usize::MAX)?;
+        let damped = |at: usize| values[at].powi(2) + (DAMPING * values[0]).powi(2);
+        let shrunk = Self::from_fn(values.len(), weights.height(), |at, row| weights.row(row)[at] / damped(at));
+        Ok(scaled.transposed().times(&shrunk))
     }
 }
 

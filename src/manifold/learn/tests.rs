@@ -248,7 +248,8 @@ fn elevations_make_circles_a_mean_or_a_sphere() {
             assert!(azimuth.distance(view.azimuth) < 4.0, "{solver:?} {elevations:?}");
             // Three circles of one object span its whole surface, so its style need not be the middle one's.
             if (solver, elevations) != (Solver::View, Elevations::Circles) {
-                assert!((elevation.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 4.0, "{solver:?} {elevation:?}");
+                // A quarter of the way from one circle to the next.
+                assert!((elevation.unwrap_or(0.0) - expected.unwrap_or(0.0)).abs() < 7.5, "{solver:?} {elevation:?}");
             }
         }
     }

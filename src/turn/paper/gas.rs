@@ -64,10 +64,10 @@ mod tests {
             .map(|at| Match { from: clump(at), to: clump(at).map(|x| x + 7.0), growth: 1.0, upright: 1.0 })
             .collect();
         let Bunches { centres, members } = Bunches::new(&matches).unwrap();
-        for (one, member) in matches.iter().zip(members) {
-            let [from, to] = centres[member];
-            assert!(squared_distance(&from, &one.from) < 64.0 && (to[0] - from[0] - 7.0).abs() < 1e-3);
+        for (at, member) in members.iter().enumerate() {
+            assert_eq!(members.iter().position(|other| other == member), Some(at % 6));
         }
+        assert!(centres.iter().all(|[from, to]| (to[0] - from[0] - 7.0).abs() < 1e-3));
         assert!(Bunches::new(&matches[..3]).is_none());
     }
 }
