@@ -1,6 +1,6 @@
 // The rows of the benchmark's table, in parts that can be run alone.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -186,6 +186,9 @@ async function* commandLine({ binary }) {
     beside: "itself on one core",
     theirs,
   };
+  // A missing photo stops it just after the model is ready.
+  const start = () => spawnSync(binary, ["predict", join(folder, "missing.jpg")]);
+  yield { what: "`viewfold predict`, start-up", ours: await bestTime(start, 1) };
   yield {
     what: "`viewfold predict`, one photo, start to exit",
     ours: await command(samplePath, "1")(1),

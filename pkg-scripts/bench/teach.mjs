@@ -11,7 +11,7 @@ import { folder, keep, samplePath } from "../../tests/support/photos.mjs";
 import { launchChromium } from "../lib/browsers.mjs";
 import { serve } from "../lib/serve.mjs";
 
-const ROUNDS = 3;
+const ROUNDS = 6;
 
 const spin = join(data, "spins/shoe_ferry");
 const views = readdirSync(spin).map((name) => join(spin, name));
