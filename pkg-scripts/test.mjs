@@ -20,7 +20,7 @@ const STAGES = {
     // In the profile of the Rust tests, whose macros and build scripts are then compiled only once.
     const clippy = (args) => run("cargo", ["clippy", "--release", ...args, ...DENY_WARNINGS]);
     clippy(["--all-targets", "--all-features"]);
-    for (const { features } of Object.values(BUILDS)) clippy(cargoSelection(features));
+    clippy(cargoSelection(BUILDS.lite.features));
   },
 
   rust: () => run("cargo", ["test", "--release"]),

@@ -19,7 +19,7 @@ async function command(...args) {
 
 async function call(job) {
   const times = [];
-  for (let round = 0; round < 7; round += 1) {
+  for (let round = 0; round < 15; round += 1) {
     const before = process.cpuUsage();
     await job();
     const { user, system } = process.cpuUsage(before);
@@ -69,6 +69,9 @@ async function aPhoto(model, verb, photo) {
 
 console.log("| milliseconds | usual | ten times |\n| --- | --: | --: |");
 await row("`viewfold train`, 5 and 50 objects", counts, train);
+await row("`viewfold eval`, on their 120 and 1,200 photos", counts, (count) =>
+  command("eval", join(folder, String(count)), "--model", modelOf(count)),
+);
 for (const [time, name] of [
   [aPhoto, (verb) => `\`viewfold ${verb}\``],
   [inNode, (verb) => `\`${verb}()\``],

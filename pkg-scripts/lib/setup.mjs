@@ -42,7 +42,7 @@ export function installBindgen() {
     "[workspace]",
     '[package]\nname = "bindgen"\nedition = "2024"',
     `[dependencies]\nwasm-bindgen-cli-support = "=${version}"`,
-    "[profile.dev]\ndebug = false",
+    "[profile.dev]\ndebug = false\nincremental = false",
   ];
   writeFileSync(join(crate, "Cargo.toml"), manifest.join("\n"));
   run("cargo", ["build", "--target-dir", "target"], { cwd: crate });

@@ -1,3 +1,4 @@
+use data_url::DataUrl;
 use gltf::mesh::Mode;
 use gltf::{Gltf, buffer, image};
 use nalgebra::Matrix4;
@@ -15,10 +16,8 @@ impl Mesh {
     pub fn from_gltf(bytes: &[u8], beside: impl Fn(&str) -> Option<Vec<u8>>) -> Result<Self> {
         let Gltf { document, mut blob } = Gltf::from_slice(bytes).map_err(unreadable)?;
         let fetch = |uri: &str| {
-            if uri.starts_with("data:") {
-                return Ok(buffer::Data::from_source(buffer::Source::Uri(uri), Some("".as_ref()))
-                    .map_err(unreadable)?
-                    .0);
+            if let Ok(inline) = DataUrl::process(uri) {
+                return Ok(inline.decode_to_vec().map_err(unreadable)?.0);
             }
             let name = percent_decode_str(uri).decode_utf8_lossy();
             beside(&name).ok_or_else(|| missing(&name))

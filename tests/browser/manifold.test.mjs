@@ -54,6 +54,7 @@ test("the library", async (t) => {
   const use = async (path) =>
     page.evaluate(
       async (model) => {
+        globalThis.viewfold?.close();
         globalThis.viewfold = await (await import("/viewfold.js")).load({ model });
       },
       await blobOf(page, path),

@@ -11,7 +11,9 @@ import { publishToGit } from "../support/repository.mjs";
 
 const [expected] = await predict(PHOTO);
 
-// The checkout's target folder and lock file, so that each dependency is compiled only once.
+// The checkout's target folder, lock file and profile, so that no dependency is compiled again.
+const own = readFileSync(join(root, "Cargo.toml"), "utf8");
+const table = (name) => own.split(`[${name}]`)[1].split("\n[")[0];
 const target = cargoTarget();
 const cargo = (cwd, command, ...args) =>
   execute("cargo", [command, "--quiet", "--target-dir", target, ...args], { cwd });
@@ -24,18 +26,20 @@ async function assertRuns(example, source) {
   const manifest = `[package]
     name = "outside"
     edition = "2024"
-    [profile.dev]
-    debug = false
     [dependencies]
-    viewfold = { ${source}, default-features = false, features = ["files", "default-model"] }`;
+    viewfold = { ${source} }
+    ${table("dev-dependencies")}
+    [profile.release.package]
+    viewfold = { opt-level = 0 }
+    ${table("profile.release.package")}`;
   writeFileSync(join(project, "Cargo.toml"), manifest);
-  const { stdout } = await cargo(project, "run", "--", PHOTO);
+  const { stdout } = await cargo(project, "run", "--release", "--", PHOTO);
   assert.match(stdout, new RegExp(`\\b${expected.category}\\b`));
 }
 
 test("its example runs from the packed file", async () => {
   await cargo(root, "package", "--no-verify", "--allow-dirty");
-  const [, version] = readFileSync(join(root, "Cargo.toml"), "utf8").match(/^version = "(.+)"/m);
+  const [, version] = own.match(/^version = "(.+)"/m);
   const folder = scratch();
   await execute("tar", ["-xzf", join(target, `package/viewfold-${version}.crate`)], {
     cwd: folder,
