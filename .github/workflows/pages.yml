@@ -19,8 +19,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
+      - run: rustup update stable
       - run: npm run build
       - uses: actions/upload-pages-artifact@v3
         with:

@@ -40,7 +40,7 @@ export async function race(...contenders) {
 /** The best time of `job` within `seconds`. It runs in Node and in pages. */
 export async function bestTime(job, seconds) {
   let best = Infinity;
-  for (const end = performance.now() + seconds * 1000; performance.now() < end; ) {
+  for (const end = performance.now() + seconds * 1000; performance.now() < end;) {
     // Batches of a few milliseconds outlast the coarse clock of a page.
     let [count, elapsed] = [0, 0];
     for (const started = performance.now(); elapsed < 2; elapsed = performance.now() - started) {
@@ -92,7 +92,7 @@ export async function openBench() {
   const inPage = ({ data, ...size }) =>
     page.evaluateHandle(
       ([base64, size]) => ({
-        data: Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
+        data: Uint8Array.fromBase64(base64),
         ...size,
       }),
       [data.toString("base64"), size],

@@ -33,7 +33,7 @@ export async function onnxWeb({ network, page, timed }) {
     async ([base64, input, side]) => {
       const runtime = await import("/peers/node_modules/onnxruntime-web/dist/ort.wasm.min.mjs");
       runtime.env.wasm.numThreads = 1;
-      const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+      const bytes = Uint8Array.fromBase64(base64);
       const session = await runtime.InferenceSession.create(bytes);
       const pixels = new runtime.Tensor(Float32Array.from(input), [1, 3, side, side]);
       return () => session.run({ pixels });

@@ -32,10 +32,8 @@ const encoded = (paths) => paths.map((path) => readFileSync(path, "base64"));
 /** Runs in a page: loads the library, and what the parts share. */
 async function prepare() {
   globalThis.load = (await import("/viewfold.js")).load;
-  globalThis.decode = (files) => {
-    const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt());
-    return Promise.all(files.map((text) => createImageBitmap(new Blob([bytes(text)]))));
-  };
+  globalThis.decode = (files) =>
+    Promise.all(files.map((text) => createImageBitmap(new Blob([Uint8Array.fromBase64(text)]))));
 }
 
 /**

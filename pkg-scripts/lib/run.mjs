@@ -2,9 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 
-export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const root = resolve(import.meta.dirname, "../..");
 export const dist = join(root, "dist");
 
 /** Tools and wasm files that are slow to make. Checkouts may share the folder. */

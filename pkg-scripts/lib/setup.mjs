@@ -23,7 +23,7 @@ export function installWasmTarget() {
   fail(
     `This Rust lacks the ${WASM_TARGET} target, and rustup could not add it.\n` +
       "Install a Rust that has it, such as conda-forge's, and put its bin folder first on PATH:\n" +
-      `  micromamba create -p .tools/rust -c conda-forge rust=1.96 rust-std-${WASM_TARGET}=1.96`,
+      `  micromamba create -p .tools/rust -c conda-forge "rust>=1.100" rust-std-${WASM_TARGET}`,
   );
 }
 

@@ -123,6 +123,7 @@ fn label(row: Row<'_>) -> Result<Label> {
 
 /// Clips a box that overhangs by as little as drawing or rounding explains, and refuses any other.
 fn inside(row: Row<'_>, region: Region, frame: Region) -> Result<Region> {
+    region.check_in_pixels(frame).map_err(|error| row.fault(error))?;
     let [left, top, right, bottom] = region.edges();
     let overhang = [-left, -top, right - frame.width(), bottom - frame.height()].into_iter().fold(0.0, f64::max);
     region.intersection(frame).filter(|_| overhang <= 2.0 + 0.01 * frame.width().max(frame.height())).ok_or_else(|| {

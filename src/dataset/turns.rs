@@ -54,7 +54,8 @@ impl Manifest {
                 photo.strip_prefix(path).unwrap_or(photo).iter().map(|part| part.to_string_lossy()).collect();
             let [category, object, _] = &parts[..] else {
                 return Err(Error::Data(format!(
-                    "{}: a photo belongs in a folder {}, which holds one turn of one object",
+                    "{}: a photo belongs in a folder {}, which holds one turn of one object. \
+                     For single photos, list them in a labels.csv",
                     photo.display(),
                     path.join("CATEGORY").join("OBJECT").display()
                 )));

@@ -24,7 +24,7 @@ pub(crate) struct Taught {
     pub(crate) gists: Vec<Gist>,
 }
 
-/// What this model's network makes of an object that was added from one photo.
+/// What this model's network makes of one of an object's pictures.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Gist {
     /// Its place among the objects.

@@ -99,8 +99,10 @@ impl<'a> Picture<'a> {
         self
     }
 
-    /// The part of `region` inside the picture. Fails if there is none.
+    /// The part of `region` inside the picture. Fails if there is none, or if it is in shares of
+    /// the picture and not in pixels.
     pub fn clip(&self, region: Region) -> Result<Region> {
+        region.check_in_pixels(self.frame())?;
         region.intersection(self.frame()).ok_or_else(|| {
             Error::Input(format!("the box is outside the picture, which is {} by {} pixels", self.width, self.height))
         })

@@ -93,6 +93,16 @@ impl Region {
         shared / (self.area() + other.area() - shared)
     }
 
+    /// Fails if it lies within the first pixel of a larger `frame`, as a box in shares of the frame does.
+    pub(crate) fn check_in_pixels(self, frame: Self) -> Result<()> {
+        if frame.area() > 4.0 && self.edges().iter().all(|edge| (0.0..=1.0).contains(edge)) {
+            return Err(Error::Input(
+                "the box is under a pixel: give it in pixels, not in shares of the picture".into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// Grown on each side by `share` of its own size. `share` is above -0.5.
     pub(crate) fn grown(self, share: f64) -> Self {
         self.nudged([-share, -share, share, share]).unwrap_or(self)

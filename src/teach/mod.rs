@@ -40,7 +40,8 @@ impl Model {
     /// Learns an object from one turn of it, in closed form, and adds it under `name`. Objects of
     /// one name make a category. Returns the azimuth that each view was taken to have.
     ///
-    /// Fails, changing nothing, on a bad name or mark, on under 4 views, or past [`MAX_OBJECTS`].
+    /// Fails, changing nothing, on a bad name or mark, on under 4 views, on views of different
+    /// things, or past [`MAX_OBJECTS`].
     pub fn teach(&mut self, name: &str, lesson: &Lesson, marks: &Marks) -> Result<Course> {
         let (object, course) = self.learn(name, lesson, marks)?;
         self.attach(object)?;
@@ -66,6 +67,10 @@ impl Model {
         let mut object = fit::turning(name, study.grid, &views, &azimuths, shown);
         let snapshot = |at: usize| study.snapshot(at, course.azimuths[at], 96.0);
         object.snapshots = spread(&course.azimuths, 9.9).into_iter().map(snapshot).collect();
+        // Whoever gives every angle has vouched for the views.
+        if pins.len() < lesson.len() {
+            self.check_alike(&object)?;
+        }
         Ok((object, course))
     }
 
@@ -109,15 +114,33 @@ impl Model {
             if self.taught.objects.len() >= MAX_OBJECTS {
                 return Err(Error::Input(format!("a model holds at most {MAX_OBJECTS} taught objects")));
             }
-            if object.shown.is_empty() && self.features.learned.is_some() {
-                let gist = |(_, picture): &(Azimuth, Picture<'_>)| Gist {
-                    object: self.taught.objects.len(),
-                    values: gist::at(&self.features, picture, picture.frame().grown(-1.0 / 12.0)),
-                };
-                let gist = object.pictures().first().map(gist);
-                self.taught.gists.extend(gist);
-            }
+            let (gists, object_at) = (self.gists_of(&object), self.taught.objects.len());
+            self.taught.gists.extend(gists.into_iter().map(|values| Gist { object: object_at, values }));
             self.taught.objects.push(object);
+        }
+        Ok(())
+    }
+
+    /// The gists of a few of the object's pictures, evenly round it. None without a network.
+    fn gists_of(&self, object: &TaughtObject) -> Vec<Vec<f32>> {
+        const MOST: usize = 6;
+        let pictures = if self.features.learned.is_some() { object.pictures() } else { Vec::new() };
+        let count = pictures.len().min(MOST);
+        let spaced = (0..count).map(|at| &pictures[at * pictures.len() / count].1);
+        spaced.map(|picture| gist::at(&self.features, picture, picture.frame().grown(-1.0 / 12.0))).collect()
+    }
+
+    /// Fails if the object's pictures are of different things, which would match almost anything.
+    fn check_alike(&self, object: &TaughtObject) -> Result<()> {
+        let gists = self.gists_of(object);
+        let mut cosines: Vec<f32> = gists.array_windows().map(|[one, next]| gist::likeness(one, next)).collect();
+        cosines.sort_by(f32::total_cmp);
+        // Neighbours are less alike where there are few.
+        let least = if gists.len() < 6 { 0.35 } else { 0.48 };
+        if cosines.get(cosines.len() / 2).is_some_and(|median| *median < least) {
+            return Err(Error::Input(
+                "these views do not show one object: teach from one turn of it, or add each photo on its own".into(),
+            ));
         }
         Ok(())
     }

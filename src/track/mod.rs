@@ -121,7 +121,7 @@ impl State {
     ) -> Result<Prediction> {
         let wanted = |object: &TaughtObject| hints.category.is_none_or(|name| name == object.name());
         if model.taught.objects.iter().any(wanted) {
-            self.own.step(&model.taught, picture, hints.region, elapsed_ms, wanted);
+            self.own.step(model, picture, hints.region, elapsed_ms, wanted);
         }
         let in_head = Hints { category: model.in_head(hints.category), ..hints };
         let by_head = match self.by_head.take() {
@@ -135,7 +135,7 @@ impl State {
         };
         self.by_head = Some(by_head.clone());
         let (mut sightings, mut likely) = (Vec::from_iter(self.own.sighting.clone()), self.own.held);
-        if !likely && !model.taught.gists.is_empty() {
+        if !likely && model.taught.glanced().next().is_some() {
             let looked = self.known.as_ref().and_then(|known| known.gist.clone());
             let gist = looked.unwrap_or_else(|| gist::at(&model.features, picture, by_head.region));
             let count = sightings.len();

@@ -226,10 +226,19 @@ test("on a dark phone the answer is on the first screen, and a finger draws the 
   const touch = (type, ...touchPoints) =>
     devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
   await touch("touchStart", at(0.4, 0.4));
-  await touch("touchMove", at(0.5, 0.7));
+  await touch("touchMove", at(0.55, 0.45));
   await touch("touchMove", at(0.6, 0.9));
   await boxed(page, 0.4, 0.4, 0.6, 0.9);
   await touch("touchEnd");
+  const tabs = page.locator("[part=tabs]");
+  assert.ok(await tabs.evaluate((bar) => bar.scrollWidth <= bar.clientWidth));
+
+  // An upward swipe scrolls, and leaves the box as it was.
+  await touch("touchStart", at(0.2, 0.9));
+  for (const down of [0.8, 0.6, 0.3]) await touch("touchMove", at(0.25, down));
+  await touch("touchEnd");
+  await page.waitForFunction(() => scrollY > 0);
+  await boxed(page, 0.4, 0.4, 0.6, 0.9);
   await assertAccessible(page);
 });
 

@@ -75,7 +75,11 @@ test("bad input is refused, and the next photo works", async () => {
     [photo, { category: "unicorn" }, /unicorn/],
     [photo, { depth: { data: new Uint16Array(5), width: 4, height: 4 } }, /depth map.* 5 /],
     [photo, { box: { x: 0, y: 0, width: -5, height: 5 } }, /box/i],
+    [photo, { box: [1, 2, 300, 300] }, /x, y, width, height/],
+    [photo, { box: { x: 0.1, y: 0.1, width: 0.8, height: 0.8 } }, /in pixels/],
   ];
+  await refused(load("mine.vfm"), "input", /as an option/);
+  await refused(viewfold.teach("folder", { category: "x" }), "input", /list of photos/);
   for (const [source, options, message] of cases) {
     await refused(viewfold.predict(source, options), "input", message);
   }

@@ -61,5 +61,6 @@ fn a_box_is_clipped_to_the_picture_or_refused() {
     };
     assert_eq!(boxed(-50.0, -50.0, 5000.0, 5000.0).unwrap().region, car.frame());
     assert!(boxed(639.9, 479.9, 1e-6, 1e9).is_ok());
+    assert_fails(boxed(0.1, 0.1, 0.8, 0.8), &["in pixels"]);
     assert_fails(boxed(640.0, 0.0, 10.0, 10.0), &["outside", "640 by 480"]);
 }

@@ -86,8 +86,12 @@ export class BoxEditor {
         : spanning(x, y, to.x, to.y, size);
       if (moving || (next.width >= to.width && next.height >= to.height)) this.#set(next);
     };
-    this.element.onpointerup = this.element.onpointercancel = () => {
-      this.element.onpointermove = null;
+    const before = this.#subject.hints.box;
+    this.element.onpointerup = this.element.onpointercancel = ({ type }) => {
+      // The browser took the gesture over, to scroll or zoom.
+      const undo = type === "pointercancel" && this.#subject.hints.box !== before;
+      if (undo) this.#subject.hint({ box: before });
+      this.element.onpointermove = this.element.onpointercancel = null;
     };
   }
 

@@ -36,6 +36,7 @@ export class Notice {
       this.clear();
       retry?.();
     });
+    this.announce("");
     this.#alert.replaceChildren(h("p", {}, message), action);
   }
 

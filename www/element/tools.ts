@@ -11,7 +11,9 @@ export function tools(context: Context, ...more: HTMLElement[]): HTMLElement {
   const { subject } = context;
   const png = () => annotated(subject.answer as Answer, context.accent);
 
-  const hog = button("Show HOG", () => subject.toggleHog());
+  const hog = button("Show HOG", () => subject.toggleHog(), {
+    title: "The edges that it reads: a histogram of oriented gradients",
+  });
   const reset = button("Reset box", () => subject.hint({ box: undefined }));
   const keep = button("Save PNG", () =>
     png().then(
@@ -37,6 +39,6 @@ export function tools(context: Context, ...more: HTMLElement[]): HTMLElement {
     reset.disabled = !subject.hints.box;
     hog.setAttribute("aria-pressed", String(subject.withHog));
   });
-  const hint = h("p", { class: "faint" }, "Drag on the photo to box another object.");
+  const hint = h("p", { class: "faint" }, "Drag across the photo to box another object.");
   return h("div", { class: "tools", part: "tools" }, hint, hog, reset, keep, copy, ...more);
 }

@@ -11,7 +11,7 @@ function facts(prediction: Prediction, chosen: boolean, elapsedMs: number): stri
   const height = elevation === null ? 0 : Math.round(elevation);
   const parts = [
     category !== null && (chosen ? "your choice" : `${percent(confidence)} sure`),
-    height !== 0 && `${Math.abs(height)}° ${height > 0 ? "above" : "below"}`,
+    height !== 0 && `from ${Math.abs(height)}° ${height > 0 ? "above" : "below"}`,
     `${Math.max(1, Math.round(elapsedMs))} ms`,
   ];
   return parts.filter(Boolean).join(" · ");
@@ -28,11 +28,14 @@ export function verdict(subject: Subject): HTMLElement {
     const { prediction } = answer;
     const way =
       prediction.category === null ? "No category fits well enough." : whichWay(prediction);
+    // A taught object is numbered, which says nothing of the first.
+    const { instance, category } = prediction;
+    const named = instance && instance !== category && instance !== `${category} 1`;
     const words = h(
       "div",
       {},
       h("p", { class: "what", part: "category" }, what(prediction)),
-      h("p", {}, prediction.instance ? `${prediction.instance}, ${way}` : way),
+      h("p", {}, named ? `${instance}, ${way}` : way),
       h("p", { class: "faint" }, facts(prediction, Boolean(hints.category), answer.elapsedMs)),
     );
     element.replaceChildren(words, dial(prediction, answer.offer.azimuth));

@@ -1,7 +1,8 @@
 /** What the methods of one `load()` have in common. */
 
 import type { Input, Output, Verb } from "../shared/contract.js";
-import type { Hints } from "../shared/prediction.js";
+import { ViewfoldError } from "../shared/error.js";
+import type { Box, Hints } from "../shared/prediction.js";
 import type { Model } from "./engine.js";
 import { unlessAborted } from "./lifetime.js";
 import type { User } from "./pool.js";
@@ -29,10 +30,17 @@ export async function ask<V extends Verb>(
   return call.finally(() => lifetime.throwIfAborted());
 }
 
+function plainBox({ x, y, width, height }: Box): Box {
+  if (![x, y, width, height].every((value) => typeof value === "number")) {
+    throw new ViewfoldError("input", "A box is { x, y, width, height }, in numbers of pixels.");
+  }
+  return { x, y, width, height };
+}
+
 /** Plain values, since a box may be a DOMRect or a framework's proxy, which cannot be posted. */
 export function plain({ box, category, depth }: Hints): Hints {
   return {
-    box: box ? { x: box.x, y: box.y, width: box.width, height: box.height } : undefined,
+    box: box ? plainBox(box) : undefined,
     category: category ?? undefined,
     depth: depth
       ? { data: depth.data.slice(), width: depth.width, height: depth.height }

@@ -51,8 +51,8 @@ export async function snapshot(source: Source): Promise<Portable> {
   if (isObject && typeof createImageBitmap !== "undefined") return capture(source);
   throw new ViewfoldError(
     "input",
-    "A photo must be { data, width, height } or, in a browser, " +
-      "a Blob, an img, a canvas, a video or an ImageBitmap.",
+    "A photo must be RGBA pixels as { data, width, height } or, in a browser, " +
+      "a Blob, an img, a canvas, a video or an ImageBitmap. In Node, decode a file first, as with sharp.",
   );
 }
 

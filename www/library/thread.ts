@@ -53,7 +53,7 @@ function nodeThread(source: string, { onReply, onFailure }: Listeners): Thread {
     worker.unref();
     onReply(reply);
   });
-  worker.on("error", (error) => onFailure(stopped(error.message)));
+  worker.on("error", (error: Error) => onFailure(stopped(error.message)));
   return {
     post(request, transfer) {
       worker.postMessage(request, transfer as ArrayBuffer[]);

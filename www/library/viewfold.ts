@@ -37,6 +37,15 @@ export interface Viewfold extends ManifoldMethods, TeachMethods, TrackMethods, T
 }
 
 export async function loadBuild(build: Build, options: LoadOptions = {}): Promise<Viewfold> {
+  if (Object.prototype.toString.call(options) !== "[object Object]") {
+    throw new ViewfoldError("input", "Give a model as an option: load({ model }).");
+  }
+  if (options.model === "lite" || options.model === "default") {
+    throw new ViewfoldError(
+      "input",
+      'Import a built-in model, from "viewfold" or "viewfold/lite".',
+    );
+  }
   options.signal?.throwIfAborted();
   const life = new AbortController();
   const close = () => life.abort(new ViewfoldError("closed", "This Viewfold has been closed."));

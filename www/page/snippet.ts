@@ -21,7 +21,7 @@ function snippet(form: HTMLFormElement): string {
     src: address.href,
     title: "Viewfold",
     width: "100%",
-    height: "720",
+    height: "760",
     loading: "lazy",
     allow: "camera; clipboard-write",
   });

@@ -52,7 +52,10 @@ function whyUndecodable(header: Header | undefined): string {
 /** Reads the format and size from the content, and refuses a photo that is too large. */
 export async function inspect(file: Blob): Promise<Header | undefined> {
   if (typeof createImageBitmap === "undefined") {
-    throw new ViewfoldError("input", "Node has no image decoder: pass { data, width, height }.");
+    throw new ViewfoldError(
+      "input",
+      "Node has no image decoder: pass { data, width, height }, as sharp gives.",
+    );
   }
   if (file.size === 0) throw new ViewfoldError("input", "This file is empty.");
   const header =

@@ -108,7 +108,9 @@ export class Photo {
 
   /** What the recogniser must see to answer about `box`, or about the whole photo. */
   async view(box?: Box): Promise<View> {
-    if (!this.#full) return { pixels: this.#overview, box, restore: (found) => found };
+    // The recogniser refuses a box in shares of the photo, which a crop would disguise.
+    const speck = box && Math.max(box.x + box.width, box.y + box.height) <= 1;
+    if (!this.#full || speck) return { pixels: this.#overview, box, restore: (found) => found };
     const inside = box && this.#clip(box);
     const shrink = this.#overview.width / this.size.width;
     let [pixels, area] = [this.#overview, whole(this.size)];

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use viewfold::dataset::{read_depth, read_photo, write_whole};
 use viewfold::{Hints, Region};
 
-use crate::options::{ModelOption, parse_box, parse_output};
+use crate::options::{ModelOption, output, parse_box};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -25,12 +25,12 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     depth: Option<PathBuf>,
     /// The model to write. It may be the one that was read
-    #[arg(short, long, value_name = "FILE.vfm", value_parser = parse_output)]
+    #[arg(short, long, value_name = "FILE.vfm", value_parser = output("vfm"))]
     output: PathBuf,
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
-    let (mut model, photos) = (arguments.model.load()?, crate::teach::photos(&arguments.paths)?);
+    let (mut model, photos) = (arguments.model.load_for(&arguments.output)?, crate::teach::photos(&arguments.paths)?);
     if arguments.depth.is_some() && photos.len() > 1 {
         return Err("a depth map belongs to one photo, so --depth takes only one".into());
     }

@@ -8,7 +8,7 @@ use viewfold::dataset::{Manifest, Split, write_whole};
 use viewfold::eval::{Protocol, detection, evaluate, turntable};
 
 use crate::bar::Bar;
-use crate::options::{ModelOption, parse_output};
+use crate::options::{ModelOption, output};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,13 +36,16 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Also write a page with the confusion matrix, error rose, reliability diagram and worst misses
-    #[arg(long, value_name = "FILE.html", value_parser = parse_output)]
+    #[arg(long, value_name = "FILE.html", value_parser = output("html"))]
     html: Option<PathBuf>,
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
     let (model, manifest) = (arguments.model.load()?, Manifest::open(&arguments.labels)?);
     let split = if arguments.split == "train" { Split::Train } else { Split::Test };
+    if split == Split::Test && manifest.labels.iter().any(|label| label.split.is_none()) {
+        eprintln!("Photos with no split are scored too. If the model was trained on them, these scores are too high.");
+    }
     let protocol = Protocol { split, tolerance: arguments.tolerance.into(), ignore: arguments.ignore };
     let of_turns = arguments.turntable || model.manifold().is_some();
     let wanted = arguments.html.is_some() || !(of_turns || arguments.detection);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use viewfold::dataset::read_model;
 use viewfold::{Model, Region};
 
 #[derive(clap::Args)]
@@ -16,8 +17,20 @@ impl ModelOption {
         match self.model.to_str() {
             Some("default") => Ok(Model::default_model()),
             Some("lite") => Ok(Model::lite()),
-            _ => viewfold::dataset::read_model(&self.model),
+            _ => read_model(&self.model),
         }
+    }
+
+    /// Loads a model that will be added to and saved as `output`. Fails if that is another model which
+    /// has been trained or taught, since all of that would be lost.
+    pub fn load_for(&self, output: &Path) -> Result<Model, Box<dyn std::error::Error>> {
+        let model = self.load()?;
+        if read_model(output).is_ok_and(|old| old != model) {
+            let output = output.display();
+            let advice = format!("To add to it, give --model {output}. To start afresh, delete it");
+            return Err(format!("{output} is another model, and what it knows would be lost. {advice}").into());
+        }
+        Ok(model)
     }
 }
 
@@ -29,12 +42,17 @@ pub fn parse_box(text: &str) -> Result<Region, String> {
     }
 }
 
-/// Refuses an output that could not be written, before the work that would fill it.
-pub fn parse_output(text: &str) -> Result<PathBuf, String> {
-    let path = Path::new(text);
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Some(folder) => Err(format!("there is no folder {}", folder.display())),
-        None if path.is_dir() => Err("it is a folder".into()),
-        None => Ok(path.into()),
+/// Reads the path of an output that is meant to have this `extension`. Before the work that would fill it,
+/// it refuses one that could not be written, or that would replace a file of another kind.
+pub fn output(extension: &'static str) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let path = Path::new(text);
+        let foreign = path.is_file() && !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension));
+        match path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            Some(folder) => Err(format!("there is no folder {}", folder.display())),
+            None if path.is_dir() => Err("it is a folder".into()),
+            None if foreign => Err(format!("it would replace a file that is not a .{extension}")),
+            None => Ok(path.into()),
+        }
     }
 }

@@ -9,7 +9,7 @@ use viewfold::dataset::{photos_in, read_mesh, read_photo, write_whole};
 use viewfold::teach::{Course, Direction, Lesson, Marks, TaughtObject};
 use viewfold::{Azimuth, Error, Region};
 
-use crate::options::{ModelOption, parse_box, parse_output};
+use crate::options::{ModelOption, output, parse_box};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +46,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// The model to write. It may be the one that was read
-    #[arg(short, long, value_name = "FILE.vfm", value_parser = parse_output)]
+    #[arg(short, long, value_name = "FILE.vfm", value_parser = output("vfm"))]
     output: PathBuf,
 }
 
@@ -62,7 +62,7 @@ fn parse_azimuth(text: &str) -> Result<Given, String> {
 }
 
 pub fn run(arguments: Arguments) -> crate::Outcome {
-    let mut model = arguments.model.load()?;
+    let mut model = arguments.model.load_for(&arguments.output)?;
     let (lesson, marks) = match &arguments.paths[..] {
         [path] if is_mesh(path) => rendered(path, &arguments)?,
         _ => photographed(&arguments)?,
@@ -144,6 +144,7 @@ fn summary(object: &TaughtObject, course: &Course, marks: &Marks) -> String {
         None if marks.azimuths.is_empty() => {
             " No view came back near the first: if this is not a full turn, give --azimuths.".into()
         }
+        Some(_) if marks.azimuths.is_empty() => " They were taken for one full turn: if not, give --azimuths.".into(),
         _ => String::new(),
     };
     format!("{learned}, turning {way} and covering {}°.{closing}", 5 * object.covered().len())

@@ -20,8 +20,9 @@ pub(super) fn predict(model: &Model, picture: &Picture<'_>, hints: Hints<'_>) ->
     let mut sightings = Vec::new();
     if model.taught.objects.iter().any(wanted) {
         sightings = model.taught.find(picture, hints.region, wanted);
+        model.taught.vet(&model.features, picture, &mut sightings);
     }
-    if !model.taught.gists.is_empty() && sightings.first().is_none_or(|best| best.margin() < 0.0) {
+    if model.taught.glanced().next().is_some() && sightings.first().is_none_or(|best| best.margin() < 0.0) {
         let gist = gist::at(&model.features, picture, by_head.region);
         model.taught.recall(&gist, by_head.region, wanted, &mut sightings);
     }
@@ -106,8 +107,13 @@ fn best(scores: &[f32]) -> usize {
 impl TaughtObject {
     /// The box round the object itself, which is smaller than the window.
     pub(crate) fn region(&self, Sighting { window, scores, .. }: &Sighting) -> Region {
+        self.region_in(*window, scores)
+    }
+
+    /// As [`Self::region`], for any `window` and the poses' `scores` there.
+    pub(crate) fn region_in(&self, window: Region, scores: &[f32]) -> Region {
         let [width, height] = self.poses[best(scores)].extent.map(f64::from);
-        centred(*window, width * window.width(), height * window.height())
+        centred(window, width * window.width(), height * window.height())
     }
 
     /// The best pose's azimuth, moved towards whichever neighbour matches better.

@@ -5,7 +5,7 @@ use crate::{Azimuth, Prediction};
 
 const STEPS: usize = 144;
 /// Turns past this are more than the flow can be expected to follow.
-pub(super) const REACH_DEGREES: f32 = 35.0;
+const REACH_DEGREES: f32 = 35.0;
 /// The weight kept for projectors being wrong outright.
 const DOUBT: f32 = 0.05;
 
@@ -57,6 +57,27 @@ impl Circle {
             let beyond = (turn / REACH_DEGREES).powi(4).clamp(0.1, 1.0);
             related * (chance(place.floor()) + chance(place.floor() + 1.0)) + (1.0 - related) * beyond * far
         })
+    }
+
+    /// Of turns, allowing for how the flow fails: it reads a turn past its reach as a smaller one, and
+    /// a view for its likeness on the other side.
+    pub(super) fn doubted(&self) -> Self {
+        /// How many times too small it reads such a turn, what that counts for, and what any far turn does.
+        const SHORT: f32 = 1.6;
+        const FURTHER: f32 = 0.5;
+        const ANYWHERE: f32 = 0.02;
+        Self::from_fn(|step| {
+            let turn = Azimuth::default().turn_to(Azimuth::nth(step, STEPS)) as f32;
+            let read = ((turn / SHORT / STEP_DEGREES).round() as isize).rem_euclid(STEPS as isize) as usize;
+            let beyond = (turn / REACH_DEGREES).powi(4).min(1.0);
+            self.0[step] + beyond * (FURTHER * self.0[read] + ANYWHERE)
+        })
+    }
+
+    /// The highest weight on the way round from one azimuth to a larger one.
+    pub(super) fn most_on(&self, from: Azimuth, to: Azimuth) -> f32 {
+        let [from, to] = [from, to].map(|end| (end.degrees() as f32 / STEP_DEGREES).round() as usize);
+        (from..=to + if to < from { STEPS } else { 0 }).map(|step| self.0[step % STEPS]).fold(0.0, f32::max)
     }
 
     /// Both kinds of evidence together, with the other's raised to `power`.

@@ -23,6 +23,13 @@ pub(super) struct Fit {
     pub(super) score: f32,
 }
 
+impl Fit {
+    /// The box round the object itself.
+    pub(super) fn region(&self, object: &TaughtObject) -> Region {
+        object.region_in(self.window, &self.correlations)
+    }
+}
+
 /// One object's poses, each as a descriptor in full.
 pub(super) struct Templates {
     size: [usize; 2],

@@ -1,11 +1,12 @@
 //! Objects that a model knows. Their projectors give an azimuth from any side, which lifts the
 //! limit of 30 degrees, and the flow sharpens it where the two views overlap.
 
+mod blemishes;
 mod circle;
 mod halves;
 mod taught;
 
-use circle::{Circle, REACH_DEGREES};
+use circle::Circle;
 
 use super::pair::Pair;
 use super::plane::luma;
@@ -17,6 +18,8 @@ use crate::{Azimuth, Hints, Model, Picture, Prediction, Region, Result};
 const SAME_COLOURS: f32 = 0.6;
 /// What a turn past the flow's reach counts for. It is much, since a front and a back can pass for a small turn.
 const FAR: f32 = 3.0;
+/// Past this, a turn that the flow is sure of may be a larger one that it has read short.
+const SURE_DEGREES: f32 = 20.0;
 
 pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, options: Options<'_>) -> Result<Turn> {
     let category = options.category.map(|name| model.category_named(name)).transpose()?;
@@ -26,7 +29,7 @@ pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, 
         return Ok(Turn { drawing: pair.answer(Method::Flow, options.drawing).drawing, ..turn });
     }
     // A category's projectors cost more than the flow, and cannot improve on it when it is sure.
-    let sure = pair.is_sure(REACH_DEGREES - 3.0);
+    let sure = pair.is_sure(SURE_DEGREES);
     if pair.belief.is_none() || (sure && category.is_none()) {
         return Ok(pair.answer(Method::Flow, options.drawing));
     }
@@ -52,7 +55,10 @@ pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, 
         return Ok(by_flow);
     };
     let circles = seen.each_ref().map(Circle::of_azimuths);
-    Ok(Turn { drawing: by_flow.drawing, ..fused(name, circles, &Circle::of_turns(belief, Azimuth::default(), FAR)) })
+    Ok(Turn {
+        drawing: by_flow.drawing,
+        ..fused(name, circles, &Circle::of_turns(belief, Azimuth::default(), FAR).doubted())
+    })
 }
 
 /// An object that is small in a busy photo is followed better in the box that the model found.

@@ -3,7 +3,7 @@
 
 use super::circle::Circle;
 use super::halves::{Fit, Templates};
-use super::{fused, is_small};
+use super::{blemishes, fused, is_small};
 use crate::recognise::taught::search::Sighting;
 use crate::teach::TaughtObject;
 use crate::turn::pair::Pair;
@@ -35,6 +35,9 @@ pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, 
     let margin = |side: usize| found[side].map_or(f32::MIN, Sighting::margin);
     let surer = usize::from(margin(1) > margin(0));
     let lead = found[surer]?;
+    if !only_taught && lead.margin() < model.taught.doubt(&model.features, photos[surer], lead) {
+        return None;
+    }
     let object = &model.taught()[lead.object];
     let (templates, pictures) = (Templates::of(object), object.pictures());
 
@@ -48,7 +51,8 @@ pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, 
         let fit = templates.search(photos[side], windows);
         let found = found[side].filter(|sighting| sighting.object == lead.object);
         let fit = fit.filter(|fit| found.is_some() || fit.score > LEAST_MATCH);
-        (fit.as_ref().map_or(Circle::even(), |fit| projected(object, fit)), found, fit.map_or(0.0, |fit| fit.score))
+        let circle = fit.as_ref().map_or(Circle::even(), |fit| placed(object, &pictures, photos[side], fit));
+        (circle, found, fit.map_or(0.0, |fit| fit.score))
     };
     let projections = [0, 1].map(project);
 
@@ -81,6 +85,18 @@ pub(super) fn answer(model: &Model, photos: [&Picture<'_>; 2], pair: &Pair<'_>, 
     // The flow is too sure that an object which looks the same from every side has not turned.
     let power = if object.has_azimuth() { 1.0 } else { 0.3 };
     Some(fused(object.name(), circles, &Circle::even().times(&turns, power)))
+}
+
+/// The azimuth by the projectors, sharpened by the pixels of the `pictures` that they favour.
+fn placed(object: &TaughtObject, pictures: &[(Azimuth, Picture<'_>)], photo: &Picture<'_>, fit: &Fit) -> Circle {
+    let projected = projected(object, fit);
+    // They say little of an object that looks the same from every side, so all of its pictures are tried.
+    let (most, power) = if object.has_azimuth() { (4, 1.0) } else { (pictures.len(), 0.15) };
+    let favour = |at: &usize| projected.most_on(pictures[*at].0, pictures[(at + 1) % pictures.len()].0);
+    let mut arcs: Vec<usize> = (0..pictures.len()).collect();
+    arcs.sort_by(|a, b| favour(b).total_cmp(&favour(a)));
+    arcs.truncate(most);
+    blemishes::place(photo, fit.region(object), pictures, &arcs).times(&projected, power)
 }
 
 /// Correlations are measured against their own spread, so that an object which is nearly the same

@@ -111,6 +111,19 @@ fn tell_apart(digits: [char; 2], scored: fn(usize, bool) -> bool) {
 }
 
 #[test]
+fn a_car_taught_from_tight_crops_is_not_seen_in_everything() {
+    let Some(data) = data() else { return };
+    let (cars, scenes) = (sequences(&data.join("epfl-cars"), |label| label.is_for(Split::Test)), backgrounds(&data));
+    let mistaken = |(name, frames): &(String, Vec<Frame>)| {
+        let model = taught(Model::default_model(), name, frames.iter().step_by(frames.len() / 18));
+        scenes.iter().step_by(4).filter(|scene| answer(&model, scene).category.as_ref() == Some(name)).count()
+    };
+    let (count, total) = (cars.par_iter().map(mistaken).sum::<usize>(), cars.len() * scenes.len().div_ceil(4));
+    println!("epfl-cars, taught one at a time: {count} of {total} everyday photos were taken for it");
+    assert!(count * 50 <= total);
+}
+
+#[test]
 fn one_photo_is_enough_to_recognise_an_object() {
     let Some(data) = data() else { return };
     let objects = sequences(&data.join("coil-100"), |label| {

@@ -25,6 +25,12 @@ fn a_folder_is_taught_and_a_photo_added_to_the_same_file() {
     let report = json(&["teach", "--category", "scooter", "--front", "10", "--json", photos, "-o", model]);
     assert_eq!((&report["azimuths"][9], &report["direction"]), (&0.0.into(), &"left".into()));
     viewfold(["add", "--model", model, "--category", "Tom", &path("cat"), "-o", model]).unwrap();
+    // Neither what was taught nor a photo is written over.
+    let photo = format!("{photos}/spare.jpg");
+    std::fs::copy(path("cat"), &photo).unwrap();
+    for (output, advice) in [(model, "--model"), (&photo[..], "not a .vfm")] {
+        assert!(viewfold(["add", "--category", "Rex", &path("cat"), "-o", output]).unwrap_err().contains(advice));
+    }
 
     let answer = |name| json(&["predict", "--json", "--model", model, &path(name)]);
     let scooter = answer("scooter-135");

@@ -156,6 +156,13 @@ fn bad_lessons_are_refused_and_change_nothing() {
 }
 
 #[test]
+fn photos_of_different_things_are_no_turn() {
+    let frames = ["cat", "bus", "cup", "bicycle", "sofa", "motorcycle"].map(|name| (sample(name), Azimuth::default()));
+    let refusal = Model::default_model().teach("x", &lesson(&frames).0, &Marks::default()).unwrap_err();
+    assert!(refusal.to_string().contains("do not show one object"));
+}
+
+#[test]
 fn any_views_and_marks_make_a_model_that_loads() {
     let (mut random, base) = (fastrand::Rng::with_seed(3), Model::lite());
     for _ in 0..25 {

@@ -56,7 +56,10 @@ function nameIn(options: AddOptions | undefined): string {
 async function fill(lesson: Lesson, views: Views, { box, elevation }: TeachOptions) {
   if (isVideo(views)) return lesson.watch(views, box);
   const all = views instanceof Blob ? [views] : views;
-  if (!(Symbol.iterator in Object(all) || Symbol.asyncIterator in Object(all))) {
+  if (
+    typeof all !== "object" ||
+    !(Symbol.iterator in Object(all) || Symbol.asyncIterator in Object(all))
+  ) {
     throw new ViewfoldError(
       "input",
       "teach() takes a list of photos, a video file or a mesh file.",

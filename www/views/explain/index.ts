@@ -41,7 +41,7 @@ function steps(answer: Answer, explanation: Output<"explain">): HTMLElement[] {
       "2. Project",
       `A projector keeps what one ${byView ? "view" : "object"} can explain of a descriptor. ` +
         `The stronger the colour, the more energy it keeps. Here ${won} wins, ` +
-        `with ${percent(energies[winner[1]] ?? 0)}.`,
+        `keeping ${percent(energies[winner[1]] ?? 0)} of it. The confidence comes from its lead.`,
       energyMap(explanation, `Each projector's energy. The winner is ${won}.`),
     ),
     step(
@@ -113,6 +113,14 @@ const explain: MakeView = (context, _tabs, intake) => {
       };
       const explanation = await channel.call("explain", input, { signal: life.signal });
       body.replaceChildren(...steps(answer, explanation));
+      if (
+        prediction.category !== null &&
+        !explanation.projectors.some(
+          ({ name }) => name === prediction.category || name === prediction.instance,
+        )
+      ) {
+        summary.append(". That is a taught object: the steps show the model's own projectors.");
+      }
       drawn = answer;
     } catch (thrown) {
       body.replaceChildren();

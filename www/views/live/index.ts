@@ -53,7 +53,7 @@ const live: MakeView = (context, _tabs, intake) => {
     name.textContent = what(prediction);
     way.textContent = known ? whichWay(prediction) : (turned ?? "Not one that it knows.");
     const sure = known ? `${percent(prediction.confidence)} sure · ` : "";
-    facts.textContent = `${sure}${Math.max(1, Math.round(elapsedMs))} ms a frame`;
+    facts.textContent = `${sure}${Math.max(1, Math.round(elapsedMs))} ms a frame${feed.mirrored ? " · shown as in a mirror" : ""}`;
     verdict.lastChild?.replaceWith(dial(prediction));
   }
 

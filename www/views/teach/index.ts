@@ -116,12 +116,12 @@ const teach: MakeView = (context, tabs, intake) => {
       });
       lifetime.throwIfAborted();
       if (!started) return welcome();
-      const count = h("p", {}, "Turn it slowly, until its front is back.");
+      const count = h("p", {}, "Turn it slowly, all the way round.");
       const done = button("Done", () => feed.stop(), { class: "primary" });
       step.replaceChildren(count, h("div", { class: "buttons" }, done, cancel()));
       done.focus();
       await record(lesson, feed.video, playing, () => {
-        count.textContent = `Turn it slowly, until its front is back. Views: ${lesson.count}.`;
+        count.textContent = `Turn it slowly, all the way round. Views: ${lesson.count}.`;
       });
       feed.stop();
       await review(lesson, lifetime);

@@ -91,6 +91,11 @@ export class Review {
       "div",
       { class: "review" },
       h("div", { class: "coverage" }, this.#summary, this.#ring),
+      h(
+        "p",
+        { class: "faint" },
+        "The first view counts as the front. If it is not, slide to the one that is.",
+      ),
       h("div", { class: "scrub" }, this.#slider, this.#place),
       h(
         "div",

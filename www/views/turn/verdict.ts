@@ -39,7 +39,7 @@ export function words({ turn, uncertainty, message = "", category }: Turn): [str
   const way =
     size === 0 ? "No turn" : `${turn > 0 ? "Clockwise" : "Anticlockwise"}, seen from above`;
   const help = category === undefined ? "" : `, with the projectors for “${category}”`;
-  return [`Turned ${size}° ±\u00a0${Math.ceil(uncertainty ?? 0)}°`, `${way}${help}.`];
+  return [`Turned ${size}°\u00a0±\u00a0${Math.ceil(uncertainty ?? 0)}°`, `${way}${help}.`];
 }
 
 export function verdict(answer: Turn): Element[] {

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::ValueEnum;
 use viewfold::dataset::write_whole;
 
-use crate::options::parse_output;
+use crate::options::output;
 
 type Text = Result<String, Box<dyn std::error::Error>>;
 
@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FOLDER")]
     data: Option<PathBuf>,
     /// The page to write
-    #[arg(short, long, value_name = "FILE.md", default_value = "experiments.md", value_parser = parse_output)]
+    #[arg(short, long, value_name = "FILE.md", default_value = "experiments.md", value_parser = output("md"))]
     output: PathBuf,
     /// Measure only these sections, and keep the page's others
     #[arg(long, value_name = "SECTION", value_delimiter = ',')]

@@ -10,7 +10,7 @@ use viewfold::dataset::{Manifest, read_meshes, write_whole};
 use viewfold::fit::{Fitted, NetworkSource, Recipe, TrainingData, from_photos};
 
 use crate::bar::Bar;
-use crate::options::parse_output;
+use crate::options::output;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,7 +18,7 @@ pub struct Arguments {
     #[arg(value_name = "LABELS.csv", required = true)]
     labels: Vec<PathBuf>,
     /// Where to write the model. A file that is there is replaced only if training succeeds
-    #[arg(short, long, value_name = "FILE.vfm", value_parser = parse_output)]
+    #[arg(short, long, value_name = "FILE.vfm", value_parser = output("vfm"))]
     output: PathBuf,
     /// Settings for learning from single photos, as in models/default.toml
     #[arg(long, value_name = "FILE.toml", conflicts_with = "turns")]
@@ -62,6 +62,11 @@ fn from_single_photos(manifests: Vec<Manifest>, arguments: &Arguments) -> crate:
     };
     let weights =
         arguments.weights.as_ref().map(|path| std::fs::read(path).map_err(|error| named(path, &error))).transpose()?;
+    if arguments.meshes.is_none() && manifests.iter().flat_map(|set| &set.labels).all(|label| label.azimuth.is_none()) {
+        eprintln!(
+            "No row has an angle in a column called azimuth, so the model will name objects but give no direction."
+        );
+    }
     let data =
         TrainingData { manifests, meshes: arguments.meshes.as_ref().map(read_meshes).transpose()?.unwrap_or_default() };
     let Fitted { model, held_out } = match &weights {
