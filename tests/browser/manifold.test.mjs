@@ -44,7 +44,7 @@ async function train(name, options) {
 
 const blobOf = (page, path) =>
   page.evaluateHandle(
-    (text) => new Blob([Uint8Array.from(atob(text), (c) => c.charCodeAt())]),
+    (text) => new Blob([Uint8Array.fromBase64(text)]),
     readFileSync(path, "base64"),
   );
 

@@ -26,7 +26,7 @@ test("turn() and chain()", async (t) => {
   const hand = (paths) =>
     page.evaluate(
       (texts) => {
-        const bytes = (text) => Uint8Array.from(atob(text), (c) => c.charCodeAt());
+        const bytes = (text) => Uint8Array.fromBase64(text);
         globalThis.photos = texts.map((text) => new Blob([bytes(text)]));
       },
       paths.map((path) => readFileSync(path, "base64")),

@@ -114,9 +114,7 @@ export async function library(page, entry = "/viewfold.js") {
   return async (path, options) =>
     page.evaluate(
       ([text, options]) =>
-        settle(
-          viewfold.predict(new Blob([Uint8Array.from(atob(text), (c) => c.charCodeAt())]), options),
-        ),
+        settle(viewfold.predict(new Blob([Uint8Array.fromBase64(text)]), options)),
       [await readFile(path, "base64"), options],
     );
 }

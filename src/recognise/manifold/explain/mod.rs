@@ -157,5 +157,5 @@ fn orientations(hog: &[f32], weights: bool) -> Vec<f32> {
     let strength = |cell: &[f32], at: usize| {
         (cell[DIRECTIONS + at] + if weights { 0.5 * (cell[at] + cell[at + HALF]) } else { 0.0 }).max(0.0)
     };
-    hog.chunks_exact(CHANNELS).flat_map(|cell| (0..HALF).map(move |at| strength(cell, at))).collect()
+    hog.as_chunks::<CHANNELS>().0.iter().flat_map(|cell| (0..HALF).map(move |at| strength(cell, at))).collect()
 }
