@@ -154,6 +154,9 @@ test("the page works offline after a visit, and picks up a new release", async (
   online = true;
   await page.reload();
   await page.getByText("Second release").waitFor();
+  // A request that meets the old worker as it stops holds the new one back for minutes.
+  await next(page);
+  await page.waitForLoadState("networkidle");
   // The browser's own check for a new service worker comes some seconds after the page has loaded.
   await page.evaluate(async () => (await navigator.serviceWorker.ready).update().then(() => {}));
   await page.evaluate(async (old) => {

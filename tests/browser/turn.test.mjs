@@ -87,7 +87,7 @@ test("the two-photo view", async (t) => {
 
   await t.test("opens on a sample, with its matches and clusters drawn", async () => {
     await page.getByRole("button", { name: "Two photos" }).click();
-    await result.getByText(/^Turned 1\d° ±\s\d+°$/).waitFor();
+    await result.getByText(/^Turned 1\d°\s±\s\d+°$/).waitFor();
     await result.getByText(/^Clockwise/).waitFor();
     assert.equal(await page.locator(".clusters circle").count(), 12);
     assert.ok(await page.locator(".matches .line").isVisible());

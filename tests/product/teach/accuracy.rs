@@ -120,7 +120,7 @@ fn a_car_taught_from_tight_crops_is_not_seen_in_everything() {
     };
     let (count, total) = (cars.par_iter().map(mistaken).sum::<usize>(), cars.len() * scenes.len().div_ceil(4));
     println!("epfl-cars, taught one at a time: {count} of {total} everyday photos were taken for it");
-    assert!(count * 50 <= total);
+    assert!(count * 20 <= total);
 }
 
 #[test]

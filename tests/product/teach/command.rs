@@ -26,7 +26,7 @@ fn a_folder_is_taught_and_a_photo_added_to_the_same_file() {
     assert_eq!((&report["azimuths"][9], &report["direction"]), (&0.0.into(), &"left".into()));
     viewfold(["add", "--model", model, "--category", "Tom", &path("cat"), "-o", model]).unwrap();
     // Neither what was taught nor a photo is written over.
-    let photo = format!("{photos}/spare.jpg");
+    let photo = format!("{photos}/.spare.jpg");
     std::fs::copy(path("cat"), &photo).unwrap();
     for (output, advice) in [(model, "--model"), (&photo[..], "not a .vfm")] {
         assert!(viewfold(["add", "--category", "Rex", &path("cat"), "-o", output]).unwrap_err().contains(advice));
@@ -50,7 +50,8 @@ fn a_folder_is_taught_and_a_photo_added_to_the_same_file() {
         (vec!["add", photos, "missing.jpg"], "missing.jpg"),
     ];
     for (arguments, words) in failures {
-        let message = viewfold([&arguments[..], &["--category", "x", "-o", model]].concat()).unwrap_err();
+        let message =
+            viewfold([&arguments[..], &["--category", "x", "--model", model, "-o", model]].concat()).unwrap_err();
         assert!(message.contains(words), "{message}");
     }
     assert_eq!(std::fs::read(model).unwrap(), before);
