@@ -12,7 +12,7 @@ function facts(prediction: Prediction, chosen: boolean, elapsedMs: number): stri
   const parts = [
     category !== null && (chosen ? "your choice" : `${percent(confidence)} sure`),
     height !== 0 && `from ${Math.abs(height)}° ${height > 0 ? "above" : "below"}`,
-    `${Math.max(1, Math.round(elapsedMs))} ms`,
+    `${Math.max(1, Math.round(elapsedMs))}\u00a0ms`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
