@@ -56,8 +56,8 @@ pub(crate) struct Detector {
     pub(crate) aspects: Vec<f64>,
     /// View-specific projectors of windows.
     pub(crate) manifold: Manifold,
-    /// The clutter model: the log-odds of an object from a window's style, that style's squares,
-    /// its energy and 1.
+    /// The clutter model: the log-odds of an object from a window's coordinates on every view's
+    /// projector, their energies and 1.
     pub(crate) clutter: Vec<f32>,
 }
 
@@ -71,11 +71,11 @@ impl Detector {
 
     fn check(&self) -> Result<()> {
         self.manifold.check()?;
-        let styles = self.manifold.styles().map(|space| space.styles.columns);
+        let bank = &self.manifold.bank;
         let shaped = |aspect: &f64| (Self::MOST_STRETCH.recip()..=Self::MOST_STRETCH).contains(aspect);
         let fits = (self.channels.inputs(), self.channels.outputs()) == (hog::CHANNELS, LANES)
             && self.manifold.dimensions() == Self::LENGTH
-            && styles.is_some_and(|styles| self.clutter.len() == 2 * styles + 2)
+            && self.clutter.len() == bank.vectors().outputs() + bank.len() + 1
             && self.clutter.iter().all(|weight| weight.is_finite())
             && (1..=8).contains(&self.aspects.len())
             && self.aspects.iter().all(shaped);

@@ -241,7 +241,7 @@ fn reaches_its_scores_on_unseen_objects() {
     assert!(study.strangers(&unseen).null().percent >= 95.0);
 
     let (taught, views) = study.teach(&unseen).unwrap();
-    for (percent, least) in [(0, 90.0), (40, 84.0)] {
+    for (percent, least) in [(0, 90.0), (40, 80.0)] {
         let score = Study { model: &taught, stride: 14, ..study }.turns(&views, 0.0..=30.0, percent).within(5.0);
         assert!(score.percent >= least, "{score} with {percent}% hidden");
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::spaced;
 use crate::dataset::{Label, Turn, read_photo};
-use crate::features::hog::CHANNELS;
+use crate::features::hog::{CELL, CHANNELS};
 use crate::kernel::{Activation, LANES, Matrix};
 use crate::manifold::algebra::eigen;
 use crate::manifold::{Classifier, Dense, Learner, Settings, Solver, dot, separate};
@@ -39,13 +39,22 @@ fn example(label: &Label, seed: usize) -> Result<Example> {
     Ok(Example { aspect: region.width() / region.height(), exact, loose })
 }
 
+/// The views that show the object whole and unblurred, if there are enough. From the others the
+/// detector would learn that any blur is an object.
+fn clearest(views: &[Label]) -> Vec<Label> {
+    let least = ((Detector::CELLS * CELL) as f64).powi(2);
+    let is_clear = |label: &&Label| !label.hard && label.region.is_none_or(|region| region.area() >= least);
+    let clear: Vec<Label> = views.iter().filter(is_clear).cloned().collect();
+    if clear.len() >= 4 { clear } else { views.to_vec() }
+}
+
 /// Clutter is any window of the `clutter` photos, and any window of a training photo that is well off its objects.
 pub(super) fn fit(turns: &[Turn], clutter: &[PathBuf], progress: &dyn Progress) -> Result<Detector> {
     let sample = spaced(turns, MOST_OBJECTS);
     let mut objects = Vec::new();
     progress.begin("Learning the detector", sample.len() + ROUNDS);
     for turn in &sample {
-        let labels = spaced(&turn.views, MOST_PHOTOS / sample.len());
+        let labels = spaced(&clearest(&turn.views), MOST_PHOTOS / sample.len());
         let examples =
             labels.par_iter().enumerate().map(|(at, label)| example(label, objects.len() * MOST_PHOTOS + at));
         let examples = examples.collect::<Result<Vec<_>>>()?;
@@ -118,7 +127,7 @@ fn weigh(clues: &[Vec<f32>], positives: usize) -> Vec<f32> {
     let deviations: Vec<f32> = (0..last).map(deviation).collect();
     let standard = |row: usize, at: usize| if at == last { 3.0 } else { samples.row(row)[at] / deviations[at] };
     let positive: Vec<bool> = (0..clues.len()).map(|at| at < positives).collect();
-    let plane = separate(&Dense::from_fn(clues.len(), last + 1, standard), &positive, 0.01);
+    let plane = separate(&Dense::from_fn(clues.len(), last + 1, standard), &positive, 0.001);
     let mut weights: Vec<f32> =
         plane.iter().zip(&deviations).map(|(weight, deviation)| MARGIN * weight / deviation).collect();
     weights.push(MARGIN * 3.0 * plane[last] - dot(&weights, &means));

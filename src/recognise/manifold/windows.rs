@@ -11,21 +11,43 @@ use crate::{FeatureMap, Picture, Region, hog};
 const SHRINK: f64 = 0.84;
 /// The smallest window's side, as a share of the photo's and in pixels.
 const SMALLEST: (f64, f64) = (1.0 / 6.0, 24.0);
+/// Small windows are far more numerous than large ones, so each is less likely to be an object. The
+/// odds go with the side, and are left as they are at this share of the photo's area.
+const USUAL_SHARE: f64 = 0.1;
 
 impl Detector {
     /// Up to `most` windows with a chance of at least `threshold`, likeliest first, overlaps suppressed.
     pub(crate) fn find(&self, picture: &Picture<'_>, threshold: f32, most: usize) -> Vec<(Region, f32)> {
         let mut windows = Vec::new();
         self.scan(picture, &mut |region, clues| {
-            windows.push((region, 1.0 / (1.0 + (-dot(clues, &self.clutter)).exp())))
+            let prior = (region.area() / picture.frame().area() / USUAL_SHARE).sqrt() as f32;
+            windows.push((region, 1.0 / (1.0 + (-dot(clues, &self.clutter)).exp() / prior)))
         });
         windows.retain(|window| window.1 >= threshold);
         let regions = |at: usize| windows[at].0;
         let chances: Vec<f32> = windows.iter().map(|window| window.1).collect();
         survivors(chances, most, &|a, b| covers(regions(a), regions(b), 0.3))
             .into_iter()
-            .map(|at| windows[at])
+            .map(|at| (self.centred(picture, windows[at].0), windows[at].1))
             .collect()
+    }
+
+    /// `region`, moved and resized by about a cell to where a view's projector keeps most energy.
+    fn centred(&self, picture: &Picture<'_>, region: Region) -> Region {
+        let bank = &self.manifold.bank;
+        let tried = |region: Region| {
+            let map = cells(picture, region, Self::CELLS, Self::CELLS).mapped(&self.channels, Activation::Linear);
+            (region, bank.energies(&bank.coordinates(&window(&map, 0, 0))).into_iter().fold(0.0, f32::max))
+        };
+        let mut best = tried(region);
+        for step in [0.08, 0.04, 0.02] {
+            for edges in [[1.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 1.0], [-1.0, -1.0, 1.0, 1.0]] {
+                let moved = [step, -step].map(|step| best.0.nudged(edges.map(|edge| edge * step)));
+                let inside = moved.into_iter().flatten().filter_map(|moved| moved.intersection(picture.frame()));
+                best = inside.map(tried).fold(best, |best, other| if other.1 > best.1 { other } else { best });
+            }
+        }
+        best.0
     }
 
     /// Gives `visit` every window, clipped to the picture, and its [clues](Self::clues).
@@ -70,18 +92,13 @@ impl Detector {
         }
     }
 
-    /// What the clutter model weighs, for each of `descriptors`, end to end: the style at the best
-    /// view (Eq. 5), its squares, that view's energy, and 1.
+    /// What the clutter model weighs, for each of `descriptors`, end to end: the coordinates on every
+    /// view's projector, which are the styles there in another basis, each view's energy (Eq. 5), and 1.
     pub(crate) fn clues(&self, descriptors: &[f32]) -> Vec<Vec<f32>> {
-        let (bank, Some(space)) = (&self.manifold.bank, self.manifold.styles()) else { return Vec::new() };
+        let (bank, count) = (&self.manifold.bank, self.manifold.bank.vectors().outputs());
         let coordinates = bank.vectors().map_rows(descriptors, Activation::Linear);
-        let clues = coordinates.chunks_exact(padded(bank.vectors().outputs())).map(|coordinates| {
-            let energies = bank.energies(coordinates);
-            let view = best(&energies);
-            let style = space.factors[view].solve(&coordinates[bank.span(view)]);
-            style.iter().copied().chain(style.iter().map(|value| value * value)).chain([energies[view], 1.0]).collect()
-        });
-        clues.collect()
+        let clues = |coordinates: &[f32]| [&coordinates[..count], &bank.energies(coordinates), &[1.0]].concat();
+        coordinates.chunks_exact(padded(count)).map(clues).collect()
     }
 }
 
