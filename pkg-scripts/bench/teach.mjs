@@ -2,7 +2,7 @@
 // prediction, on the present dist/ and release binary. It needs the data's `spins`.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import sharp from "sharp";
 import { data, program } from "../../tests/support/command.mjs";
@@ -173,7 +173,7 @@ async function commandLine() {
     return performance.now() - started;
   };
   const large = await keep("large.jpg", sharp(cat).resize(2048, 1536).jpeg());
-  const output = ["--category", "mine", "-o", join(folder, "mine.vfm")];
+  const model = join(folder, "mine.vfm");
   for (const [what, verb, paths] of [
     ["36 photos", "teach", views],
     ["360 photos", "teach", views.flatMap((view) => Array(10).fill(view))],
@@ -182,7 +182,8 @@ async function commandLine() {
   ]) {
     let [ours, still] = [Infinity, Infinity];
     for (let round = 0; round < ROUNDS; round += 1) {
-      ours = Math.min(ours, time(verb, ...paths, ...output));
+      rmSync(model, { force: true });
+      ours = Math.min(ours, time(verb, ...paths, "--category", "mine", "-o", model));
       still = Math.min(still, time("predict", paths[0]));
     }
     report(`\`viewfold ${verb}\`, ${what}`, ours, still);
