@@ -196,4 +196,5 @@ async function* commandLine({ binary }) {
   rmSync(folder, { recursive: true });
 }
 
-export const PARTS = { hog, network, predict, page, memory, "command-line": commandLine };
+// The command line is first, since starting a program takes longer once this process has grown.
+export const PARTS = { "command-line": commandLine, hog, network, predict, page, memory };
