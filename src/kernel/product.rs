@@ -2,7 +2,7 @@
 //! instruction then multiplies and adds a pair of them in every lane.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x16};
+use fearless_simd::{Level, dispatch, f32x16, i16x32, i32x8, i32x16};
 use fearless_simd_macros::simd;
 
 use super::{Activation, LANES, Matrix, padded};
@@ -68,7 +68,7 @@ fn round<S: Simd>(simd: S, values: &[f32], limit: f32, pairs: &mut [i32]) -> f32
     for (vector, pairs) in vectors.iter().zip(pairs.as_chunks_mut::<{ LANES / 2 }>().0) {
         let shifted: i32x16<S> = (f32x16::load_array_ref(simd, vector) * gain + ROUNDER).bitcast();
         let (low, high) = (shifted - ROUNDER.to_bits().cast_signed()).split();
-        low.saturating_narrow(high).bitcast::<fearless_simd::i32x8<S>>().store_array(pairs);
+        low.saturating_narrow(high).bitcast::<i32x8<S>>().store_array(pairs);
     }
     step
 }
@@ -99,7 +99,13 @@ impl Group<'_> {
             }
             let finishes = matrix.scales.as_chunks::<LANES>().0.iter().zip(matrix.biases.as_chunks::<LANES>().0);
             for (panel, (scales, biases)) in finishes.enumerate() {
-                let sums = sums(simd, &matrix.weights[panel * pairs..][..pairs], rows);
+                let weights = &matrix.weights[panel * pairs..][..pairs];
+                // Where half of the last panel is padding, its sums are dropped so that they are never made.
+                let sums = if matrix.outputs() <= panel * LANES + LANES / 2 {
+                    sums(simd, weights, rows).map(|sum| sum.split().0.combine(i32x8::splat(simd, 0)))
+                } else {
+                    sums(simd, weights, rows)
+                };
                 let scales = f32x16::load_array_ref(simd, scales) * self.step;
                 let biases = f32x16::load_array_ref(simd, biases);
                 for (row, sum) in sums.into_iter().enumerate() {

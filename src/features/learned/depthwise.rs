@@ -1,5 +1,5 @@
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16};
 use fearless_simd_macros::simd;
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +63,7 @@ impl Filters {
     }
 }
 
-/// Outputs are made this many at a time, so that they share their loads.
+/// Outputs are made up to this many at a time, so that they share their loads.
 pub(super) const RUN: usize = 4;
 
 #[simd]
@@ -74,27 +74,26 @@ fn filter_row<S: Simd, const SIDE: usize, const TAPS: usize, const STRIDE: usize
     activation: Activation,
     output: &mut [f32],
 ) {
-    let (panels, lanes) = (filters.channels().div_ceil(LANES), S::f32s::LEN);
+    // No more than eight registers of sums.
+    let (panels, width) = (filters.channels().div_ceil(LANES), RUN.min(S::f32s::LEN / 2));
     let length = lines[0].len() / LANES;
     let lines: [&[[f32; LANES]]; SIDE] = std::array::from_fn(|line| &lines[line].as_chunks().0[..length]);
-    for (run, output) in output.as_chunks_mut::<LANES>().0.chunks_mut(RUN * panels).enumerate() {
+    let load = |vector: &[f32; LANES]| f32x16::load_array_ref(simd, vector);
+    for (run, output) in output.as_chunks_mut::<LANES>().0.chunks_mut(width * panels).enumerate() {
         for panel in 0..panels {
             let (weights, bias) = filters.panel::<TAPS>(panel);
-            let first = run * RUN * STRIDE * panels + panel;
-            for part in 0..LANES / lanes {
-                let load = |vector: &[f32; LANES]| S::f32s::from_slice(simd, &vector[part * lanes..][..lanes]);
-                let mut sums = [load(bias); RUN];
-                for (line, weights) in lines.iter().zip(weights.as_chunks::<SIDE>().0) {
-                    for (across, weight) in weights.iter().enumerate() {
-                        for (index, sum) in sums.iter_mut().enumerate() {
-                            *sum = load(&line[first + (index * STRIDE + across) * panels]).mul_add(load(weight), *sum);
-                        }
+            let first = run * width * STRIDE * panels + panel;
+            let mut sums = [load(bias); RUN];
+            for (line, weights) in lines.iter().zip(weights.as_chunks::<SIDE>().0) {
+                for (across, weight) in weights.iter().enumerate() {
+                    for (index, sum) in sums[..width].iter_mut().enumerate() {
+                        *sum = load(&line[first + (index * STRIDE + across) * panels]).mul_add(load(weight), *sum);
                     }
                 }
-                for (index, sum) in sums.into_iter().enumerate() {
-                    if let Some(vector) = output.get_mut(index * panels + panel) {
-                        activation.apply(sum).store_slice(&mut vector[part * lanes..][..lanes]);
-                    }
+            }
+            for (index, sum) in sums[..width].iter().enumerate() {
+                if let Some(vector) = output.get_mut(index * panels + panel) {
+                    activation.apply(*sum).store_array(vector);
                 }
             }
         }
