@@ -68,7 +68,8 @@ export function compile(features, folder) {
 export function optimise(folder, wasm) {
   const tool = join(root, "node_modules/binaryen/bin/wasm-opt");
   const enabled = WASM_FEATURES.map((feature) => `--enable-${feature}`);
-  const args = [join(folder, "bindings_bg.wasm"), "-O2", "--strip-debug", ...enabled, "-o", wasm];
+  // Higher levels take three times as long, and the result is no faster and gzips no smaller.
+  const args = [join(folder, "bindings_bg.wasm"), "-O1", "--strip-debug", ...enabled, "-o", wasm];
   return promisify(execFile)(process.execPath, [tool, ...args]);
 }
 

@@ -54,7 +54,7 @@ test("a chosen photo gets the command line's answer, and nothing leaves the orig
     .getByRole("status")
     .filter({ hasText: new RegExp(words) })
     .waitFor();
-  assert.match(await page.locator("[part=answer]").innerText(), /\d+% sure.*\d+ ms/);
+  assert.match(await page.locator("[part=answer]").innerText(), /\d+% sure.*\d+\sms/);
   assert.equal(await page.locator("[part=ranking] li").count(), 4);
   const { origin } = new URL(page.url());
   assert.deepEqual(
